@@ -1,0 +1,1 @@
+//! A small C compiler for callframe's five conventions.

@@ -1,0 +1,1 @@
+//! Calls, named frames and the convention checker for callframe.

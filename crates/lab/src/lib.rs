@@ -1,0 +1,1 @@
+//! Lab files, grading and reports for callframe.

@@ -1,0 +1,37 @@
+//! What every backend offers and every tool builds on.
+//!
+//! A [`Backend`] assembles sources into a [`Program`]; a program boots a [`Machine`]; a machine
+//! runs against a [`Host`], tells an [`Observer`] what it does, and ends with a [`Stop`]. A
+//! [`Convention`] says what those events mean for calls.
+
+mod annotation;
+mod backend;
+pub mod convention;
+mod host;
+mod input;
+mod machine;
+mod observer;
+mod program;
+mod recording;
+mod register;
+mod signature;
+mod stop;
+
+pub use annotation::{Annotation, annotations};
+pub use backend::{Assembled, Backend, Includes, NoIncludes, Options};
+pub use convention::Convention;
+pub use host::{Buffers, FileMode, Host, Reply, Request};
+pub use input::Input;
+pub use machine::{Disassembly, Interpreter, Machine, Run};
+pub use observer::{Access, Call, Observer, Place, Unobserved};
+pub use program::{Flow, Instruction, Listing, Program, Symbol, SymbolKind};
+pub use recording::{Recorder, Replay};
+pub use register::{Register, RegisterSet};
+pub use signature::{Home, Signature, Variable};
+pub use stop::{Fault, FaultKind, Stop};
+
+/// The contents of a register or a memory word. Narrower words are sign-extended.
+pub type Word = i32;
+
+/// A place in code or in memory, numbered as the machine numbers it.
+pub type Address = u32;

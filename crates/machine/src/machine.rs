@@ -1,0 +1,81 @@
+//! The one interface through which tools see a machine.
+
+use std::any::Any;
+
+use crate::{Address, Backend, Host, Observer, Register, Stop, Unobserved, Word};
+
+/// A machine with a program in it.
+pub trait Machine: Run + Any + Send {
+    /// The next instruction to run. After a halt or a fault it is the instruction responsible;
+    /// after running off the end of the code it is [`Listing::end`](crate::Listing::end).
+    fn pc(&self) -> Address;
+
+    /// How many instructions have completed. One that faults or waits does not count.
+    fn steps(&self) -> u64;
+
+    fn register(&self, register: Register) -> Word;
+
+    fn set_register(&mut self, register: Register, value: Word);
+
+    /// The word at `address`, if there is one. Touches no device.
+    fn word(&self, address: Address) -> Option<Word>;
+
+    /// Returns false if there is no such word. Touches no device.
+    fn set_word(&mut self, address: Address, value: Word) -> bool;
+
+    /// The instruction that is at `address` now.
+    fn disassemble(&self, address: Address) -> Option<Disassembly>;
+
+    /// Makes the next instructions call `function` in the machine's own way, handing over `values`
+    /// words that are already in place, and then halt. Those instructions lie outside the
+    /// program's listing. The error says why the call cannot be made.
+    fn prepare_call(&mut self, function: Address, values: u32) -> Result<(), String>;
+
+    /// Roughly how many bytes a [`fork`](Run::fork) takes.
+    fn footprint(&self) -> usize;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disassembly {
+    /// The instruction word, on machines that have one.
+    pub encoding: Option<u32>,
+    /// As source text, with the mnemonic first.
+    pub text: String,
+}
+
+/// A backend's one loop. It gives the backend [`Run`].
+pub trait Interpreter: Clone {
+    const BACKEND: &'static Backend;
+
+    /// Runs at most `budget` instructions.
+    fn interpret<O: Observer + ?Sized>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> Stop;
+}
+
+/// [`Interpreter`] in the forms that a `dyn Machine` can offer.
+pub trait Run {
+    fn run(&mut self, host: &mut dyn Host, budget: u64) -> Stop;
+
+    fn observe(&mut self, host: &mut dyn Host, observer: &mut dyn Observer, budget: u64) -> Stop;
+
+    /// An independent copy, in the same state.
+    fn fork(&self) -> Box<dyn Machine>;
+}
+
+impl<M: Interpreter + Machine> Run for M {
+    fn run(&mut self, host: &mut dyn Host, budget: u64) -> Stop {
+        self.interpret(host, &mut Unobserved, budget)
+    }
+
+    fn observe(&mut self, host: &mut dyn Host, observer: &mut dyn Observer, budget: u64) -> Stop {
+        self.interpret(host, observer, budget)
+    }
+
+    fn fork(&self) -> Box<dyn Machine> {
+        Box::new(self.clone())
+    }
+}

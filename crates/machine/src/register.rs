@@ -1,0 +1,75 @@
+//! Registers, by their position in [`Backend::registers`](crate::Backend::registers).
+
+use std::ops::{BitOr, Sub};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Register(pub u8);
+
+impl Register {
+    /// The most registers that a machine may have.
+    pub const LIMIT: usize = 128;
+
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize % Self::LIMIT
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RegisterSet(u128);
+
+impl RegisterSet {
+    pub const EMPTY: Self = Self(0);
+    pub const ALL: Self = Self(!0);
+
+    pub const fn of(registers: &[Register]) -> Self {
+        match registers {
+            [] => Self::EMPTY,
+            [first, rest @ ..] => Self::of(rest).with(*first),
+        }
+    }
+
+    /// The registers from `first` to `last`, both included.
+    pub const fn range(first: Register, last: Register) -> Self {
+        Self(!0 << first.index() & !0 >> (Register::LIMIT - 1 - last.index()))
+    }
+
+    pub const fn and(self, more: Self) -> Self {
+        Self(self.0 | more.0)
+    }
+
+    #[inline]
+    pub const fn with(self, register: Register) -> Self {
+        Self(self.0 | 1 << register.index())
+    }
+
+    #[inline]
+    pub const fn without(self, register: Register) -> Self {
+        Self(self.0 & !(1 << register.index()))
+    }
+
+    #[inline]
+    pub const fn contains(self, register: Register) -> bool {
+        self.0 & 1 << register.index() != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Register> {
+        (0..Register::LIMIT as u8).map(Register).filter(move |&register| self.contains(register))
+    }
+}
+
+impl BitOr for RegisterSet {
+    type Output = Self;
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.and(other)
+    }
+}
+
+impl Sub for RegisterSet {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}

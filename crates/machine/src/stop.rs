@@ -1,0 +1,58 @@
+//! The ways in which a machine stops running.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The program ended, with this exit status.
+    Halted(i32),
+    Faulted(Box<Fault>),
+    /// The budget of steps ran out, or the observer asked for a pause. Running can go on.
+    Paused,
+    /// The next instruction needs input that the host does not have yet. Running can go on.
+    Waiting,
+    /// The host takes no more output: a closed pipe, or a flood past its limit.
+    OutputClosed,
+}
+
+/// Something that the guest cannot go on from, worded for a student.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// What happened, with the values involved.
+    pub message: String,
+    /// The likely fix.
+    pub help: Option<String>,
+}
+
+/// The faults that tools treat in a way of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// A result does not fit in a word.
+    ArithmeticOverflow,
+    StackOverflow,
+    /// Input is missing or unreadable, or a file is out of reach: no mistake in the code.
+    Input,
+    Other,
+}
+
+impl Fault {
+    pub fn new(kind: FaultKind, message: impl ToString) -> Self {
+        Self { kind, message: message.to_string(), help: None }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// `detail` says what the stack ran into.
+    pub fn stack_overflow(detail: impl std::fmt::Display) -> Self {
+        Self::new(FaultKind::StackOverflow, format!("stack overflow: {detail}"))
+            .help("look for a recursion that never reaches its base case, or a loop that pushes and never pops")
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Stop::Faulted(Box::new(fault))
+    }
+}

@@ -1,0 +1,4 @@
+//! The MIPS machine for callframe.
+
+pub mod convention;
+pub mod register;

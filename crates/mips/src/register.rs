@@ -1,0 +1,40 @@
+//! The registers: 32 general ones, 32 for floating point, then HI and LO.
+
+use machine::Register;
+
+#[rustfmt::skip]
+pub const REGISTERS: &[&str] = &[
+    "$zero", "$at", "$v0", "$v1", "$a0", "$a1", "$a2", "$a3",
+    "$t0", "$t1", "$t2", "$t3", "$t4", "$t5", "$t6", "$t7",
+    "$s0", "$s1", "$s2", "$s3", "$s4", "$s5", "$s6", "$s7",
+    "$t8", "$t9", "$k0", "$k1", "$gp", "$sp", "$fp", "$ra",
+    "$f0", "$f1", "$f2", "$f3", "$f4", "$f5", "$f6", "$f7",
+    "$f8", "$f9", "$f10", "$f11", "$f12", "$f13", "$f14", "$f15",
+    "$f16", "$f17", "$f18", "$f19", "$f20", "$f21", "$f22", "$f23",
+    "$f24", "$f25", "$f26", "$f27", "$f28", "$f29", "$f30", "$f31",
+    "HI", "LO",
+];
+
+pub const AT: Register = Register(1);
+pub const V0: Register = Register(2);
+pub const V1: Register = Register(3);
+pub const A0: Register = Register(4);
+pub const A1: Register = Register(5);
+pub const A2: Register = Register(6);
+pub const A3: Register = Register(7);
+pub const T0: Register = Register(8);
+pub const T7: Register = Register(15);
+pub const S0: Register = Register(16);
+pub const S7: Register = Register(23);
+pub const T8: Register = Register(24);
+pub const T9: Register = Register(25);
+pub const GP: Register = Register(28);
+pub const SP: Register = Register(29);
+pub const FP: Register = Register(30);
+pub const RA: Register = Register(31);
+pub const HI: Register = Register(64);
+pub const LO: Register = Register(65);
+
+pub const fn float(number: u8) -> Register {
+    Register(32 + number)
+}

@@ -1,0 +1,3 @@
+//! The NandGame machine for callframe.
+
+pub mod convention;

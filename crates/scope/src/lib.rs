@@ -1,0 +1,3 @@
+//! The scope VM for callframe.
+
+pub mod convention;

@@ -1,0 +1,1 @@
+//! Load, run and compare programs on any of callframe's machines.

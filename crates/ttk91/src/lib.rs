@@ -1,0 +1,3 @@
+//! The TTK-91 machine for callframe.
+
+pub mod convention;
