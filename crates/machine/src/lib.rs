@@ -7,6 +7,7 @@
 mod annotation;
 mod backend;
 pub mod convention;
+mod fusion;
 mod host;
 mod input;
 mod machine;
@@ -20,6 +21,7 @@ mod stop;
 pub use annotation::{Annotation, annotations};
 pub use backend::{Assembled, Backend, Includes, NoIncludes, Options};
 pub use convention::Convention;
+pub use fusion::Patterns;
 pub use host::{Buffers, FileMode, Host, Reply, Request};
 pub use input::Input;
 pub use machine::{Disassembly, Interpreter, Machine, Run};
