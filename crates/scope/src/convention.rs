@@ -18,6 +18,16 @@ pub const OFFSET: Register = Register(1);
 pub const STACK_ORIGIN: Address = 0x1_0000;
 pub const STACK_ENTRIES: u32 = 1 << 20;
 
+#[inline(always)]
+pub(crate) fn entry_address(index: isize) -> Address {
+    STACK_ORIGIN.wrapping_add((index as Address).wrapping_mul(4))
+}
+
+#[inline(always)]
+pub(crate) fn entry_at(address: Address) -> isize {
+    (address.wrapping_sub(STACK_ORIGIN) as i32 >> 2) as isize
+}
+
 const LINKS: &[Link] = &[Link::Saved(OFFSET), Link::ScopeSize, Link::ReturnAddress];
 
 pub static SCOPE: Convention = Convention {

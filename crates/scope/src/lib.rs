@@ -1,3 +1,28 @@
-//! The scope VM for callframe.
+//! The scope VM: the stack machine of Myint Kyaw Thu's tutorial on building a language.
+//!
+//! `instruction` lists the instructions and `execute` gives each its meaning.
 
+mod assembler;
 pub mod convention;
+mod cpu;
+mod execute;
+mod fault;
+mod fuse;
+mod instruction;
+mod program;
+mod scan;
+
+pub use cpu::Cpu;
+
+pub static BACKEND: machine::Backend = machine::Backend {
+    name: "scope",
+    title: "the scope VM",
+    extensions: &["scope"],
+    dialects: &[],
+    word_bits: 32,
+    hex_addresses: false,
+    steps_by_line: false,
+    registers: convention::REGISTERS,
+    conventions: &[&convention::SCOPE],
+    assemble: assembler::assemble,
+};

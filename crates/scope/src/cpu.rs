@@ -1,0 +1,223 @@
+//! The machine's state, and the loop that runs it.
+
+use std::sync::Arc;
+
+use machine::{
+    Address, Backend, Disassembly, Host, Input, Interpreter, Machine, Observer, Register, Stop,
+    Word,
+};
+
+use crate::convention::{OFFSET, STACK_ENTRIES, TOP, entry_address, entry_at};
+use crate::execute::Core;
+use crate::fault::{Cause, Trap};
+use crate::fuse;
+use crate::instruction::{Instruction, Opcode};
+use crate::program::Code;
+
+pub const MEMORY_BYTES: usize = 10_240;
+const CAPACITY: usize = STACK_ENTRIES as usize;
+
+#[derive(Clone)]
+pub struct Cpu {
+    code: Arc<Code>,
+    /// The instructions of a prepared call. They lie one past the end of the code.
+    caller: Option<[Instruction; 3]>,
+    state: State,
+    steps: u64,
+}
+
+/// What instructions work on.
+#[derive(Clone)]
+pub struct State {
+    pub registers: Registers,
+    /// The entries, and room above them that grows on demand.
+    pub stack: Vec<Word>,
+    pub memory: Memory,
+    pub input: Input,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Registers {
+    pub pc: usize,
+    /// How many entries the stack holds.
+    pub height: usize,
+    /// The index of the newest value in the current scope.
+    pub offset: isize,
+    pub open_scopes: u64,
+}
+
+/// Bytes, with a little-endian word at every address.
+#[derive(Clone)]
+pub struct Memory(Box<[u8; MEMORY_BYTES]>);
+
+impl Memory {
+    #[inline(always)]
+    pub fn word(&self, address: Address) -> Option<Word> {
+        Some(Word::from_le_bytes(*self.0.get(address as usize..)?.first_chunk()?))
+    }
+
+    #[inline(always)]
+    pub fn set_word(&mut self, address: Address, value: Word) -> Option<()> {
+        *self.0.get_mut(address as usize..)?.first_chunk_mut()? = value.to_le_bytes();
+        Some(())
+    }
+}
+
+impl State {
+    /// Makes room for `entries`, or for as many as there can be.
+    #[inline]
+    fn reserve(&mut self, entries: usize) {
+        if entries > self.stack.len() {
+            self.stack.resize(entries.min(CAPACITY).next_power_of_two().max(256), 0);
+        }
+    }
+}
+
+impl Cpu {
+    pub(crate) fn new(code: Arc<Code>) -> Self {
+        let state = State {
+            registers: Registers::default(),
+            stack: Vec::new(),
+            memory: Memory(Box::new([0; MEMORY_BYTES])),
+            input: Input::default(),
+        };
+        Self { code, caller: None, state, steps: 0 }
+    }
+
+    /// Runs single instructions, until `budget` is spent or the stack should grow.
+    #[inline]
+    fn run_singly<O: Observer + ?Sized>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> Result<(), Stop> {
+        self.state.reserve(self.state.registers.height.saturating_add(self.code.headroom));
+        let highest = match self.state.stack.len() {
+            CAPACITY => CAPACITY,
+            room => room - self.code.headroom,
+        };
+        let code = &self.code.instructions[..];
+        let targets = code.len() + 1 + self.caller.map_or(0, |caller| caller.len());
+        let mut core = Core::new(&mut self.state, targets, host, observer);
+        let mut left = budget;
+        let outcome = loop {
+            if left == 0 || core.registers.height > highest {
+                break Ok(());
+            }
+            let Some(instruction) = fetch(code, &self.caller, core.registers.pc) else {
+                break Err(Trap::from(Cause::RanOff).into());
+            };
+            core.observer.step(core.registers.pc as Address);
+            if let Err(trap) = core.execute(instruction.opcode, instruction.operands) {
+                left -= u64::from(matches!(trap, Trap::Halt));
+                break Err(trap.into());
+            }
+            left -= 1;
+            if core.observer.wants_pause() {
+                break Err(Stop::Paused);
+            }
+        };
+        self.state.registers = core.registers;
+        self.steps += budget - left;
+        outcome
+    }
+}
+
+#[inline(always)]
+fn fetch(
+    code: &[Instruction],
+    caller: &Option<[Instruction; 3]>,
+    pc: usize,
+) -> Option<Instruction> {
+    code.get(pc).or_else(|| caller.as_ref()?.get(pc.checked_sub(code.len() + 1)?)).copied()
+}
+
+impl Interpreter for Cpu {
+    const BACKEND: &'static Backend = &crate::BACKEND;
+
+    fn interpret<O: Observer + ?Sized>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> Stop {
+        let end = self.steps.saturating_add(budget);
+        while self.steps < end {
+            let mut singly = end - self.steps;
+            if !observer.watches() {
+                self.steps += fuse::run(&self.code.fused, &mut self.state, host, singly);
+                singly = (end - self.steps).min(1);
+            }
+            if let Err(stop) = self.run_singly(host, observer, singly) {
+                return stop;
+            }
+        }
+        Stop::Paused
+    }
+}
+
+impl Machine for Cpu {
+    fn pc(&self) -> Address {
+        self.state.registers.pc as Address
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn register(&self, register: Register) -> Word {
+        let Registers { height, offset, .. } = self.state.registers;
+        entry_address(if register == TOP { height as isize - 1 } else { offset }) as Word
+    }
+
+    fn set_register(&mut self, register: Register, value: Word) {
+        let index = entry_at(value as Address);
+        if register == TOP {
+            self.state.registers.height = (index + 1).clamp(0, CAPACITY as isize) as usize;
+            self.state.reserve(self.state.registers.height);
+        } else if register == OFFSET {
+            self.state.registers.offset = index;
+        }
+    }
+
+    fn word(&self, address: Address) -> Option<Word> {
+        match stack_index(address) {
+            Some(index) => Some(self.state.stack.get(index).copied().unwrap_or(0)),
+            None => self.state.memory.word(address),
+        }
+    }
+
+    fn set_word(&mut self, address: Address, value: Word) -> bool {
+        let Some(index) = stack_index(address) else {
+            return self.state.memory.set_word(address, value).is_some();
+        };
+        self.state.reserve(index + 1);
+        self.state.stack[index] = value;
+        true
+    }
+
+    fn disassemble(&self, address: Address) -> Option<Disassembly> {
+        let instruction = fetch(&self.code.instructions, &self.caller, address as usize)?;
+        Some(Disassembly { encoding: None, text: instruction.to_string() })
+    }
+
+    fn prepare_call(&mut self, function: Address, values: u32) -> Result<(), String> {
+        let calling = [(Opcode::Scope, values), (Opcode::Call, function), (Opcode::End, 0)];
+        self.caller = Some(
+            calling.map(|(opcode, first)| Instruction { opcode, operands: [first as Word, 0] }),
+        );
+        self.state.registers.pc = self.code.instructions.len() + 1;
+        Ok(())
+    }
+
+    fn footprint(&self) -> usize {
+        size_of::<Self>() + MEMORY_BYTES + size_of_val(&self.state.stack[..])
+    }
+}
+
+/// The stack entry, in use or not, that has exactly this address.
+#[inline(always)]
+pub fn stack_index(address: Address) -> Option<usize> {
+    Some(entry_at(address) as usize).filter(|&index| index < CAPACITY && address.is_multiple_of(4))
+}

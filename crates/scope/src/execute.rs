@@ -1,0 +1,394 @@
+//! The meaning of each instruction, and the events that it gives.
+//!
+//! An instruction makes every check before it changes anything, so one that traps can run again.
+
+use machine::{Access, Address, Call, Host, Input, Observer, Place, Word};
+
+use crate::convention::{OFFSET, STACK_ORIGIN, TOP, entry_address};
+use crate::cpu::{Memory, Registers, State, stack_index};
+use crate::fault::{Cause, Trap};
+use crate::instruction::Opcode;
+
+/// A machine while it runs. The registers are a copy, so that they can stay in the host's own.
+pub struct Core<'a, O: ?Sized> {
+    pub registers: Registers,
+    pub observer: &'a mut O,
+    stack: &'a mut [Word],
+    memory: &'a mut Memory,
+    input: &'a mut Input,
+    host: &'a mut dyn Host,
+    /// Jumps lead to indices below this.
+    targets: usize,
+}
+
+/// A word, and the place that it was moved from unless it is new.
+#[derive(Clone, Copy)]
+struct Value(Word, Option<Place>);
+
+#[inline(always)]
+fn new(word: Word) -> Value {
+    Value(word, None)
+}
+
+impl<'a, O: Observer + ?Sized> Core<'a, O> {
+    #[inline(always)]
+    pub fn new(
+        state: &'a mut State,
+        targets: usize,
+        host: &'a mut dyn Host,
+        observer: &'a mut O,
+    ) -> Self {
+        let State { registers, stack, memory, input } = state;
+        Self { registers: *registers, observer, stack, memory, input, host, targets }
+    }
+
+    #[inline(always)]
+    pub fn execute(&mut self, opcode: Opcode, [x, y]: [Word; 2]) -> Result<(), Trap> {
+        use Opcode::*;
+        let height = self.registers.height;
+        match opcode {
+            Talk => self.host.print(b"Hello\n")?,
+            Num => self.print(b"Current Number: ")?,
+            Print => self.print(b"")?,
+            Read => {
+                self.check_room(1)?;
+                let number = self.input.integer(self.host, 32)?;
+                self.push(new(number))?;
+            }
+
+            PutMem => self.set_memory(x, new(y))?,
+            PushStack => {
+                let value = self.memory(x)?;
+                self.push(value)?;
+            }
+            PopStack => {
+                let [value] = self.top()?;
+                self.set_memory(x, value)?;
+                self.set_height(height - 1);
+            }
+            Load => {
+                let [address] = self.operands()?;
+                let value = match self.addressed_entry(address, height - 1)? {
+                    Some(index) => self.entry(index),
+                    None => self.memory(address)?,
+                };
+                self.set_entry(height - 1, value);
+            }
+            Store => {
+                let [value, address] = self.top()?;
+                let address = self.used(address);
+                match self.addressed_entry(address, height - 2)? {
+                    Some(index) => self.set_entry(index, value),
+                    None => self.set_memory(address, value)?,
+                }
+                self.set_height(height - 2);
+            }
+
+            PutStack => self.push(new(x))?,
+            GetStack => {
+                let index = self.below_top(x, height, Access::Read)?;
+                self.push(self.entry(index))?;
+            }
+            SetStack => {
+                let [value] = self.top()?;
+                let index = self.below_top(x, height - 1, Access::Write)?;
+                self.set_entry(index, value);
+                self.set_height(height - 1);
+            }
+            ClearStack => {
+                let underflow = Cause::Underflow { needed: x as u32, held: height as u32 };
+                self.set_height(height.checked_sub(x as usize).ok_or(underflow)?);
+            }
+            AddStack => {
+                self.check_room(x as usize)?;
+                for _ in 0..x {
+                    self.push(new(0))?;
+                }
+            }
+
+            Add => self.binary(|a, b| Some(a.wrapping_add(b)))?,
+            Subtract => self.binary(|a, b| Some(a.wrapping_sub(b)))?,
+            Multiply => self.binary(|a, b| Some(a.wrapping_mul(b)))?,
+            Divide => self.binary(|a, b| (b != 0).then(|| a.wrapping_div(b)))?,
+            Modulus => self.binary(|a, b| (b != 0).then(|| a.wrapping_rem(b)))?,
+            Equal => self.binary(|a, b| Some((a == b).into()))?,
+            NotEqual => self.binary(|a, b| Some((a != b).into()))?,
+            Less => self.binary(|a, b| Some((a < b).into()))?,
+            LessEqual => self.binary(|a, b| Some((a <= b).into()))?,
+            Greater => self.binary(|a, b| Some((a > b).into()))?,
+            GreaterEqual => self.binary(|a, b| Some((a >= b).into()))?,
+
+            Goto => {
+                self.registers.pc = self.target(x).ok_or(Cause::Jump(x))?;
+                return Ok(());
+            }
+            IfGoto => return self.branch(x, |condition| condition != 0),
+            IfnGoto => return self.branch(x, |condition| condition == 0),
+            Call => return self.call(x),
+            Return => return self.leave(),
+            End => return Err(Trap::Halt),
+
+            Scope => {
+                self.check_room(2)?;
+                self.push(new(self.registers.offset as Word))?;
+                self.push(new(x))?;
+                self.set_offset(height as isize - 1);
+                self.registers.open_scopes += 1;
+            }
+            GetScope => {
+                let index = self.slot(x, height, Access::Read)?;
+                self.push(self.entry(index))?;
+            }
+            SetScope => {
+                let [value] = self.top()?;
+                let index = self.slot(x, height - 1, Access::Write)?;
+                self.set_entry(index, value);
+                self.set_height(height - 1);
+            }
+            PutScope => {
+                let index = self.slot(x, height, Access::Write)?;
+                self.set_entry(index, new(y));
+            }
+            ScopeAddr => {
+                let index = self.reach_slot(x, Access::Read);
+                self.push(new(entry_address(index) as Word))?;
+            }
+        }
+        self.registers.pc += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn print(&mut self, prefix: &[u8]) -> Result<(), Trap> {
+        let [number] = self.operands()?;
+        if !prefix.is_empty() {
+            self.host.print(prefix)?;
+        }
+        self.host.print_integer(number, "\n")?;
+        self.set_height(self.registers.height - 1);
+        Ok(())
+    }
+
+    /// Only a division by zero has no result.
+    #[inline(always)]
+    fn binary(&mut self, operation: impl Fn(Word, Word) -> Option<Word>) -> Result<(), Cause> {
+        let [a, b] = self.operands()?;
+        let result = operation(a, b).ok_or(Cause::DivisionByZero(a))?;
+        self.set_entry(self.registers.height - 2, new(result));
+        self.set_height(self.registers.height - 1);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn target(&self, index: Word) -> Option<usize> {
+        Some(index as Address as usize).filter(|&index| index < self.targets)
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, target: Word, is_taken: impl Fn(Word) -> bool) -> Result<(), Trap> {
+        let [condition] = self.operands()?;
+        if is_taken(condition) {
+            self.registers.pc = self.target(target).ok_or(Cause::Jump(target))?;
+        } else {
+            self.registers.pc += 1;
+        }
+        self.set_height(self.registers.height - 1);
+        Ok(())
+    }
+
+    /// Whether a stack of `height` entries ends with the header of the current scope.
+    #[inline(always)]
+    fn ends_with_header(&self, height: usize) -> bool {
+        self.registers.open_scopes > 0
+            && height >= 2
+            && height as isize - 3 == self.registers.offset
+    }
+
+    #[inline(always)]
+    fn call(&mut self, target: Word) -> Result<(), Trap> {
+        let Registers { pc, height, .. } = self.registers;
+        let target = self.target(target).ok_or(Cause::Jump(target))?;
+        self.check_room(1)?;
+        if self.observer.watches() {
+            let mut call = Call::to(target as Address);
+            if self.ends_with_header(height) {
+                call = Call { values: self.stack[height - 1].try_into().ok(), links: 2, ..call };
+            }
+            self.observer.call(call);
+        }
+        self.push(new(pc as Word + 1))?;
+        self.registers.pc = target;
+        self.observer.enter(pc as Address + 1);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn leave(&mut self) -> Result<(), Trap> {
+        let top = self.top();
+        self.observer.leave(top.map_or(Address::MAX, |[index, _]| index.0 as Address), true);
+        let [Value(index, _), result] = top?;
+        let target = self.target(index).ok_or(Cause::Return(index))?;
+        let mut height = self.registers.height - 2;
+        if self.ends_with_header(height) {
+            let (size, old_offset) = (self.stack[height - 1], self.stack[height - 2]);
+            let held = height - 2;
+            let too_large = Cause::ScopeSize { size, held: held as u32 };
+            height = held.checked_sub(size as u32 as usize).ok_or(too_large)?;
+            self.set_offset(old_offset as isize);
+            self.registers.open_scopes -= 1;
+        }
+        self.set_entry(height, result);
+        self.set_height(height + 1);
+        self.registers.pc = target;
+        self.observer.resume();
+        Ok(())
+    }
+}
+
+/// Reaching the stack and memory, and telling the observer.
+impl<O: Observer + ?Sized> Core<'_, O> {
+    #[inline(always)]
+    fn entry(&self, index: usize) -> Value {
+        Value(self.stack[index], Some(Place::Memory(entry_address(index as isize))))
+    }
+
+    #[inline(always)]
+    fn set_entry(&mut self, index: usize, value: Value) {
+        self.stack[index] = value.0;
+        self.tell(Place::Memory(entry_address(index as isize)), value);
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, to: Place, Value(word, from): Value) {
+        match from {
+            Some(from) => self.observer.copy(from, to, word),
+            None => self.observer.write(to, word),
+        }
+    }
+
+    #[inline(always)]
+    fn used(&mut self, Value(word, from): Value) -> Word {
+        if let Some(place) = from {
+            self.observer.uses(place);
+        }
+        word
+    }
+
+    /// The top `N` entries, oldest first.
+    #[inline(always)]
+    fn top<const N: usize>(&self) -> Result<[Value; N], Cause> {
+        let height = self.registers.height;
+        let underflow = Cause::Underflow { needed: N as u32, held: height as u32 };
+        let first = height.checked_sub(N).ok_or(underflow)?;
+        let mut values = [new(0); N];
+        for (above, value) in values.iter_mut().enumerate().rev() {
+            *value = self.entry(first + above);
+        }
+        Ok(values)
+    }
+
+    /// The top `N` entries, for an instruction that relies on their values.
+    #[inline(always)]
+    fn operands<const N: usize>(&mut self) -> Result<[Word; N], Cause> {
+        let mut words = [0; N];
+        for (word, value) in words.iter_mut().zip(self.top::<N>()?) {
+            *word = self.used(value);
+        }
+        Ok(words)
+    }
+
+    #[inline(always)]
+    fn check_room(&self, entries: usize) -> Result<(), Cause> {
+        if self.registers.height + entries > self.stack.len() {
+            return Err(Cause::Overflow);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: Value) -> Result<(), Cause> {
+        let height = self.registers.height;
+        if height >= self.stack.len() {
+            return Err(Cause::Overflow);
+        }
+        self.set_height(height + 1);
+        self.set_entry(height, value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set_height(&mut self, height: usize) {
+        self.registers.height = height;
+        self.observer.write(Place::Register(TOP), entry_address(height as isize - 1) as Word);
+    }
+
+    #[inline(always)]
+    fn set_offset(&mut self, offset: isize) {
+        self.registers.offset = offset;
+        self.observer.write(Place::Register(OFFSET), entry_address(offset) as Word);
+    }
+
+    /// The entry `index` below the top of a stack of `held` entries.
+    #[inline(always)]
+    fn below_top(&mut self, index: Word, held: usize, access: Access) -> Result<usize, Cause> {
+        let entry = (held as isize - 1).wrapping_sub(index as isize);
+        self.observer.reach(TOP, entry_address(entry), access);
+        let missing = Cause::NoEntry { index, held: held as u32 };
+        Some(entry as usize).filter(|&entry| entry < held).ok_or(missing)
+    }
+
+    #[inline(always)]
+    fn reach_slot(&mut self, slot: Word, access: Access) -> isize {
+        let entry = self.registers.offset.wrapping_sub(slot as isize);
+        self.observer.reach(OFFSET, entry_address(entry), access);
+        entry
+    }
+
+    /// The entry that is `slot` of the current scope, in a stack of `held` entries.
+    #[inline(always)]
+    fn slot(&mut self, slot: Word, held: usize, access: Access) -> Result<usize, Cause> {
+        let missing = Cause::NoSlot { slot, offset: self.registers.offset as Word };
+        Some(self.reach_slot(slot, access) as usize).filter(|&entry| entry < held).ok_or(missing)
+    }
+
+    /// The entry at `address` in a stack of `held` entries, or none for an address in memory.
+    #[inline(always)]
+    fn addressed_entry(&self, address: Word, held: usize) -> Result<Option<usize>, Cause> {
+        if address < STACK_ORIGIN as Word {
+            return Ok(None);
+        }
+        let entry = stack_index(address as Address).filter(|&entry| entry < held);
+        entry.map(Some).ok_or(Cause::OutsideStack(address))
+    }
+
+    #[inline(always)]
+    fn memory(&mut self, address: Word) -> Result<Value, Cause> {
+        let word = self.memory.word(address as Address).ok_or(Cause::OutsideMemory(address))?;
+        let Some(straddled) = straddled(address) else {
+            return Ok(Value(word, Some(Place::Memory(address as Address))));
+        };
+        straddled.into_iter().for_each(|aligned| self.observer.uses(Place::Memory(aligned)));
+        Ok(new(word))
+    }
+
+    #[inline(always)]
+    fn set_memory(&mut self, address: Word, value: Value) -> Result<(), Cause> {
+        self.memory.set_word(address as Address, value.0).ok_or(Cause::OutsideMemory(address))?;
+        let Some(straddled) = straddled(address) else {
+            self.tell(Place::Memory(address as Address), value);
+            return Ok(());
+        };
+        self.used(value);
+        for aligned in straddled {
+            self.observer.write(Place::Memory(aligned), self.memory.word(aligned).unwrap_or(0));
+        }
+        Ok(())
+    }
+}
+
+/// The two aligned words that an unaligned one lies across. Events name only aligned words.
+#[inline(always)]
+fn straddled(address: Word) -> Option<[Address; 2]> {
+    let first = address as Address & !3;
+    (address % 4 != 0).then_some([first, first + 4])
+}

@@ -1,0 +1,53 @@
+//! An assembled program. Every machine booted from it shares its code.
+
+use std::sync::Arc;
+
+use machine::{Address, Convention, Listing, Machine, Signature};
+
+use crate::convention::SCOPE;
+use crate::fuse::{self, Fused};
+use crate::instruction::Instruction;
+use crate::{Cpu, scan};
+
+pub struct Program {
+    code: Arc<Code>,
+    listing: Listing,
+}
+
+pub struct Code {
+    pub instructions: Vec<Instruction>,
+    /// For each instruction, the sequence that starts there.
+    pub fused: Vec<Fused>,
+    /// With this many entries free, the stack has room for any one of the instructions.
+    pub headroom: usize,
+}
+
+impl Program {
+    pub fn new(instructions: Vec<Instruction>, listing: Listing) -> Self {
+        let headroom = instructions.iter().map(|each| each.most_pushed()).fold(2, usize::max);
+        let code = Code { fused: fuse::fuse(&instructions), instructions, headroom };
+        Self { code: Arc::new(code), listing }
+    }
+}
+
+impl machine::Program for Program {
+    fn listing(&self) -> &Listing {
+        &self.listing
+    }
+
+    fn boot(&self) -> Box<dyn Machine> {
+        Box::new(Cpu::new(self.code.clone()))
+    }
+
+    fn convention(&self) -> &'static Convention {
+        &SCOPE
+    }
+
+    fn scan(&self, entry: Address, _: &Convention) -> Signature {
+        scan::signature(self.listing.body(entry).iter().map(|&index| self.code.instructions[index]))
+    }
+
+    fn object_file(&self) -> Option<String> {
+        None
+    }
+}
