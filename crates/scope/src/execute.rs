@@ -62,12 +62,12 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
                 self.push(value)?;
             }
             PopStack => {
-                let [value] = self.top()?;
+                let value = self.top()?;
                 self.set_memory(x, value)?;
                 self.set_height(height - 1);
             }
             Load => {
-                let [address] = self.operands()?;
+                let address = self.used(self.top()?);
                 let value = match self.addressed_entry(address, height - 1)? {
                     Some(index) => self.entry(index),
                     None => self.memory(address)?,
@@ -75,7 +75,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
                 self.set_entry(height - 1, value);
             }
             Store => {
-                let [value, address] = self.top()?;
+                let (value, address) = self.pair()?;
                 let address = self.used(address);
                 match self.addressed_entry(address, height - 2)? {
                     Some(index) => self.set_entry(index, value),
@@ -90,15 +90,12 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
                 self.push(self.entry(index))?;
             }
             SetStack => {
-                let [value] = self.top()?;
+                let value = self.top()?;
                 let index = self.below_top(x, height - 1, Access::Write)?;
                 self.set_entry(index, value);
                 self.set_height(height - 1);
             }
-            ClearStack => {
-                let underflow = Cause::Underflow { needed: x as u32, held: height as u32 };
-                self.set_height(height.checked_sub(x as usize).ok_or(underflow)?);
-            }
+            ClearStack => self.set_height(self.first_of(x as usize)?),
             AddStack => {
                 self.check_room(x as usize)?;
                 for _ in 0..x {
@@ -140,7 +137,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
                 self.push(self.entry(index))?;
             }
             SetScope => {
-                let [value] = self.top()?;
+                let value = self.top()?;
                 let index = self.slot(x, height - 1, Access::Write)?;
                 self.set_entry(index, value);
                 self.set_height(height - 1);
@@ -160,7 +157,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
 
     #[inline(always)]
     fn print(&mut self, prefix: &[u8]) -> Result<(), Trap> {
-        let [number] = self.operands()?;
+        let number = self.used(self.top()?);
         if !prefix.is_empty() {
             self.host.print(prefix)?;
         }
@@ -172,7 +169,8 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
     /// Only a division by zero has no result.
     #[inline(always)]
     fn binary(&mut self, operation: impl Fn(Word, Word) -> Option<Word>) -> Result<(), Cause> {
-        let [a, b] = self.operands()?;
+        let (a, b) = self.pair()?;
+        let (a, b) = (self.used(a), self.used(b));
         let result = operation(a, b).ok_or(Cause::DivisionByZero(a))?;
         self.set_entry(self.registers.height - 2, new(result));
         self.set_height(self.registers.height - 1);
@@ -186,7 +184,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
 
     #[inline(always)]
     fn branch(&mut self, target: Word, is_taken: impl Fn(Word) -> bool) -> Result<(), Trap> {
-        let [condition] = self.operands()?;
+        let condition = self.used(self.top()?);
         if is_taken(condition) {
             self.registers.pc = self.target(target).ok_or(Cause::Jump(target))?;
         } else {
@@ -224,9 +222,9 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
 
     #[inline(always)]
     fn leave(&mut self) -> Result<(), Trap> {
-        let top = self.top();
-        self.observer.leave(top.map_or(Address::MAX, |[index, _]| index.0 as Address), true);
-        let [Value(index, _), result] = top?;
+        let top = self.pair();
+        self.observer.leave(top.map_or(Address::MAX, |(index, _)| index.0 as Address), true);
+        let (Value(index, _), result) = top?;
         let target = self.target(index).ok_or(Cause::Return(index))?;
         let mut height = self.registers.height - 2;
         if self.ends_with_header(height) {
@@ -274,27 +272,27 @@ impl<O: Observer + ?Sized> Core<'_, O> {
         word
     }
 
-    /// The top `N` entries, oldest first.
+    /// The index of the oldest of the top `needed` entries.
     #[inline(always)]
-    fn top<const N: usize>(&self) -> Result<[Value; N], Cause> {
+    fn first_of(&self, needed: usize) -> Result<usize, Cause> {
         let height = self.registers.height;
-        let underflow = Cause::Underflow { needed: N as u32, held: height as u32 };
-        let first = height.checked_sub(N).ok_or(underflow)?;
-        let mut values = [new(0); N];
-        for (above, value) in values.iter_mut().enumerate().rev() {
-            *value = self.entry(first + above);
+        if height < needed {
+            return Err(Cause::Underflow { needed: needed as u32, held: height as u32 });
         }
-        Ok(values)
+        Ok(height - needed)
     }
 
-    /// The top `N` entries, for an instruction that relies on their values.
     #[inline(always)]
-    fn operands<const N: usize>(&mut self) -> Result<[Word; N], Cause> {
-        let mut words = [0; N];
-        for (word, value) in words.iter_mut().zip(self.top::<N>()?) {
-            *word = self.used(value);
-        }
-        Ok(words)
+    fn top(&self) -> Result<Value, Cause> {
+        Ok(self.entry(self.first_of(1)?))
+    }
+
+    /// The top two entries, the older first.
+    #[inline(always)]
+    fn pair(&self) -> Result<(Value, Value), Cause> {
+        let first = self.first_of(2)?;
+        let newer = self.entry(first + 1);
+        Ok((self.entry(first), newer))
     }
 
     #[inline(always)]

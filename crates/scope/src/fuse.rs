@@ -80,6 +80,7 @@ pub fn run(code: &[Fused], state: &mut State, host: &mut dyn Host, budget: u64) 
             }
         });
         if !completed {
+            std::hint::cold_path();
             break;
         }
     }
@@ -87,19 +88,33 @@ pub fn run(code: &[Fused], state: &mut State, host: &mut dyn Host, budget: u64) 
     budget - left
 }
 
-#[inline(always)]
+/// Everything about a member is a `const`, so that the compiler copies only its arm of `execute`.
+/// With `inline(always)` it would be inlined before it is simplified, and take a minute to build.
+#[inline]
 fn sequence<const N: usize>(core: &mut Core<Unobserved>, fused: &Fused, left: &mut u64) -> bool {
-    let mut at = 0;
     seq!(POSITION in 0..5 {
-        if let Some(opcode) = const { PATTERNS.member(N, POSITION) } {
-            if core.execute(opcode, [fused.operands[at], fused.operands[at + 1]]).is_err() {
-                std::hint::cold_path();
+        if const { PATTERNS.member(N, POSITION).is_some() } {
+            let at = const { first_operand(N, POSITION) };
+            let operands = [fused.operands[at], fused.operands[at + 1]];
+            if core.execute(const { member(N, POSITION) }, operands).is_err() {
                 return false;
             }
-            at += opcode.operands().len();
             *left -= 1;
         }
     });
-    let _ = at;
     N < const { PATTERNS.count() }
+}
+
+const fn member(sequence: usize, position: usize) -> Opcode {
+    match PATTERNS.member(sequence, position) {
+        Some(opcode) => opcode,
+        None => End,
+    }
+}
+
+const fn first_operand(sequence: usize, position: usize) -> usize {
+    match position.checked_sub(1) {
+        Some(before) => first_operand(sequence, before) + member(sequence, before).operands().len(),
+        None => 0,
+    }
 }
