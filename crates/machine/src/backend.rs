@@ -2,7 +2,7 @@
 
 use syntax::{Diagnostic, Source, Sources};
 
-use crate::{Convention, Program, Register};
+use crate::{Address, Convention, Program, Register};
 
 pub struct Backend {
     /// As `--isa` spells it.
@@ -31,6 +31,10 @@ pub type Assembled = Result<Box<dyn Program>, Vec<Diagnostic>>;
 impl Backend {
     pub fn register_name(&self, register: Register) -> &'static str {
         self.registers[register.index()]
+    }
+
+    pub fn show_address(&self, address: Address) -> String {
+        if self.hex_addresses { format!("{address:#010x}") } else { address.to_string() }
     }
 
     pub fn register_named(&self, name: &str) -> Option<Register> {

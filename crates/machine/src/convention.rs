@@ -170,6 +170,11 @@ impl Stack {
         self.slot(pointer as Address) + i64::from(self.points_at == PointsAt::LastUsed)
     }
 
+    #[inline]
+    pub fn is_aligned(&self, pointer: Word) -> bool {
+        pointer & (self.stride.abs() - 1) == 0
+    }
+
     /// What the stack pointer holds at `height`.
     pub fn pointer_at(&self, height: i64) -> Word {
         self.address(height - i64::from(self.points_at == PointsAt::LastUsed)) as Word
