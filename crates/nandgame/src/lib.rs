@@ -1,3 +1,36 @@
-//! The NandGame machine for callframe.
+//! The 16-bit computer that players of nandgame.com build, and its macro assembler.
+//!
+//! The processor has no stack and no call instruction. Both are made of macros, which are written
+//! in the assembler's own language in [`PRELUDE`] and which a player may replace. The assembler
+//! marks where calls and returns were expanded, so that tools see them as on any other machine.
 
+mod assembler;
 pub mod convention;
+mod cpu;
+mod execute;
+mod fault;
+mod fuse;
+pub mod instruction;
+mod ports;
+mod program;
+mod rom;
+mod scan;
+
+pub use cpu::Cpu;
+use machine::Backend;
+
+/// The source text of the built-in macros.
+pub const PRELUDE: &str = include_str!("prelude.nand");
+
+pub static BACKEND: Backend = Backend {
+    name: "nandgame",
+    title: "NandGame",
+    extensions: &["nand"],
+    dialects: &[],
+    word_bits: 16,
+    hex_addresses: false,
+    steps_by_line: true,
+    registers: convention::REGISTERS,
+    conventions: &[&convention::NANDGAME],
+    assemble: assembler::assemble,
+};

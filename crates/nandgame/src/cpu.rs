@@ -1,0 +1,202 @@
+//! The machine's state, and the loop that runs it.
+
+use std::sync::Arc;
+
+use machine::{
+    Address, Backend, Call, Disassembly, Host, Input, Interpreter, Machine, Observer, Register,
+    Stop, Word,
+};
+
+use crate::convention::{A, SCREEN};
+use crate::execute::{Core, RAM_WORDS, Ram, SP_CELL, Went, cell_of, signed};
+use crate::fault::Cause;
+use crate::fuse;
+use crate::instruction::Instruction;
+use crate::ports::Devices;
+use crate::rom::{Harness, Mark, Opening, Rom, Slot, Transfer};
+
+#[derive(Clone)]
+pub struct Cpu {
+    a: u16,
+    d: u16,
+    pc: u16,
+    ram: Box<Ram>,
+    rom: Arc<Rom>,
+    /// Or why the program's CALL cannot be expanded.
+    harness: Arc<Result<Harness, String>>,
+    input: Input,
+    steps: u64,
+}
+
+impl Cpu {
+    pub(crate) fn new(rom: Arc<Rom>, harness: Arc<Result<Harness, String>>) -> Self {
+        let ram = vec![0; RAM_WORDS].try_into().expect("the length is that of `Ram`");
+        Self { a: 0, d: 0, pc: 0, ram, rom, harness, input: Input::default(), steps: 0 }
+    }
+}
+
+impl Interpreter for Cpu {
+    const BACKEND: &'static Backend = &crate::BACKEND;
+
+    fn interpret<O: Observer + ?Sized>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> Stop {
+        let rom = &*self.rom;
+        let mut core = Core { a: self.a, d: self.d, pc: self.pc, ram: &mut self.ram };
+        let mut devices = Devices { host, input: &mut self.input, rom };
+        let mut left = budget;
+        let stop = loop {
+            // Fused code does not notice a stack that has not been set up.
+            if !observer.watches() && (!rom.has_stack || core.cell(SP_CELL) != 0) {
+                (core, left) = fuse::run(rom, core, left);
+            }
+            let address = core.pc;
+            let Some(slot) = rom.fetch(address) else {
+                core.pc = rom.end;
+                break Stop::Halted(0);
+            };
+            if left == 0 {
+                break Stop::Paused;
+            }
+            let went = match step(&mut core, slot, &mut devices, observer) {
+                Ok(went) => went,
+                Err(stop) => break stop,
+            };
+            left -= 1;
+            if went == Went::Jumped
+                && rom.spins(address, core.pc)
+                && matches!(slot.instruction, Instruction::Compute(jump) if jump.is_idle())
+            {
+                core.pc = address;
+                break Stop::Halted(0);
+            }
+            if observer.wants_pause() {
+                break Stop::Paused;
+            }
+        };
+        (self.a, self.d, self.pc) = (core.a, core.d, core.pc);
+        self.steps += budget - left;
+        stop
+    }
+}
+
+/// Runs one instruction, between the events that its mark calls for.
+#[inline(always)]
+fn step<O: Observer + ?Sized>(
+    core: &mut Core,
+    slot: &Slot,
+    devices: &mut Devices,
+    observer: &mut O,
+) -> Result<Went, Stop> {
+    let (rom, address) = (devices.rom, core.pc);
+    observer.step(address.into());
+    let mut is_return = false;
+    if let Some(mark) = &slot.mark {
+        open(core, mark, observer)?;
+        is_return = mark.jump == Some(Transfer::Leave) && core.would_jump(slot.instruction);
+        if is_return {
+            // A player's CALL may put its return label anywhere after its jump.
+            observer.leave(rom.mark(core.a).tail.map_or(core.a, |tail| tail.start).into(), true);
+        }
+    }
+    let went = core.execute(slot.instruction, is_return, devices, observer)?;
+    if let Some(mark) = &slot.mark {
+        if mark.jump == Some(Transfer::Enter) && went == Went::Jumped {
+            observer.enter(Address::from(address) + 1);
+        } else if mark.tail.is_some_and(|tail| tail.end == core.pc)
+            || (is_return && ends_call_without_tail(rom, core.pc))
+        {
+            observer.resume();
+        }
+    }
+    Ok(went)
+}
+
+/// Checks and announces the expansion that starts here, if one does.
+#[inline(always)]
+fn open<O: Observer + ?Sized>(core: &Core, mark: &Mark, observer: &mut O) -> Result<(), Cause> {
+    let sp = core.cell(SP_CELL);
+    if mark.needs_stack && sp == 0 {
+        return Err(Cause::NoStack);
+    }
+    match mark.opens {
+        Some(Opening::Call { .. }) if u32::from(sp) >= SCREEN => {
+            return Err(Cause::CallOnFullStack { sp });
+        }
+        Some(Opening::Call { target, values }) => {
+            observer.call(Call { target: target.into(), values: values.map(u32::from), links: 0 });
+        }
+        Some(Opening::Reach { pointer, index, access }) => {
+            let base = cell_of(pointer).map_or(0, |cell| core.cell(cell));
+            observer.reach(pointer, base.wrapping_add(index).into(), access);
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+/// Whether `address` follows a CALL whose jump is its last instruction.
+fn ends_call_without_tail(rom: &Rom, address: u16) -> bool {
+    rom.mark(address).tail.is_none()
+        && rom.mark(address.wrapping_sub(1)).jump == Some(Transfer::Enter)
+}
+
+impl Machine for Cpu {
+    fn pc(&self) -> Address {
+        self.pc.into()
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn register(&self, register: Register) -> Word {
+        signed(match cell_of(register) {
+            Some(cell) => self.ram[usize::from(cell)],
+            None if register == A => self.a,
+            None => self.d,
+        })
+    }
+
+    fn set_register(&mut self, register: Register, value: Word) {
+        *match cell_of(register) {
+            Some(cell) => &mut self.ram[usize::from(cell)],
+            None if register == A => &mut self.a,
+            None => &mut self.d,
+        } = value as u16;
+    }
+
+    fn word(&self, address: Address) -> Option<Word> {
+        self.ram.get(address as usize).copied().map(signed)
+    }
+
+    fn set_word(&mut self, address: Address, value: Word) -> bool {
+        self.ram.get_mut(address as usize).map(|word| *word = value as u16).is_some()
+    }
+
+    fn disassemble(&self, address: Address) -> Option<Disassembly> {
+        let instruction = self.rom.slots.get(address as usize)?.instruction;
+        Some(Disassembly {
+            encoding: Some(instruction.encode().into()),
+            text: instruction.to_string(),
+        })
+    }
+
+    fn prepare_call(&mut self, function: Address, values: u32) -> Result<(), String> {
+        let harness = self.harness.as_ref().as_ref().map_err(String::clone)?;
+        let constant = |value: u32| {
+            let fitting = u16::try_from(value).ok().filter(|&v| v <= Instruction::LARGEST_CONSTANT);
+            fitting.ok_or_else(|| format!("`CALL` cannot take {value}, which is over 15 bits"))
+        };
+        self.rom = Arc::new(harness.attach(&self.rom, constant(function)?, constant(values)?));
+        self.pc = harness.entry;
+        Ok(())
+    }
+
+    fn footprint(&self) -> usize {
+        size_of::<Self>() + size_of::<Ram>()
+    }
+}

@@ -1,0 +1,41 @@
+//! An assembled program.
+
+use std::sync::Arc;
+
+use machine::{Address, Convention, Listing, Machine, Program, Signature};
+
+use crate::Cpu;
+use crate::convention::NANDGAME;
+use crate::rom::{Harness, Rom};
+use crate::scan::Functions;
+
+pub struct Assembly {
+    pub listing: Listing,
+    pub rom: Arc<Rom>,
+    pub harness: Arc<Result<Harness, String>>,
+    pub functions: Functions,
+}
+
+impl Program for Assembly {
+    fn listing(&self) -> &Listing {
+        &self.listing
+    }
+
+    fn boot(&self) -> Box<dyn Machine> {
+        Box::new(Cpu::new(self.rom.clone(), self.harness.clone()))
+    }
+
+    fn convention(&self) -> &'static Convention {
+        &NANDGAME
+    }
+
+    fn scan(&self, entry: Address, _: &Convention) -> Signature {
+        self.functions.signature(entry, &self.listing)
+    }
+
+    /// The ROM, one hexadecimal word a line.
+    fn object_file(&self) -> Option<String> {
+        let words = self.rom.slots.iter().map(|slot| slot.instruction.encode());
+        Some(words.map(|word| format!("{word:04X}\n")).collect())
+    }
+}
