@@ -1,1 +1,66 @@
-fn main() {}
+//! The command line: the only part of callframe that touches the operating system.
+
+mod commands;
+mod console;
+mod files;
+mod options;
+mod status;
+mod terminal;
+mod views;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::*;
+use terminal::Terminal;
+
+/// Learn, teach and compare calling conventions, on the scope VM, TTK-91, NandGame and MIPS.
+#[derive(Parser)]
+#[command(name = "callframe", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    color: clap::ColorChoice,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  callframe compare factorial
+
+Exit status:
+  0 fine   1 findings, a disagreement or a failed case   2 wrong usage or an unreadable file
+  3 assembly or compile errors   4 the guest faulted   5 a limit was reached";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Compare(compare::Args),
+    Trace(trace::Args),
+    Check(check::Args),
+    Asm(asm::Args),
+    Compile(compile::Args),
+    Examples(examples::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let terminal = Terminal::new(cli.color);
+    let outcome = match cli.command {
+        Command::Run(args) => run::run(args, terminal),
+        Command::Compare(args) => compare::run(args, terminal),
+        Command::Trace(args) => trace::run(args, terminal),
+        Command::Check(args) => check::run(args, terminal),
+        Command::Asm(args) => asm::run(args, terminal),
+        Command::Compile(args) => compile::run(args, terminal),
+        Command::Examples(args) => examples::run(args, terminal),
+        Command::Completions(args) => completions::run(args, terminal),
+        Command::Man(args) => man::run(args, terminal),
+    };
+    outcome.unwrap_or_else(|failure| failure.report(terminal)).into()
+}

@@ -66,7 +66,33 @@ impl fmt::Display for Invocation {
     }
 }
 
+impl fmt::Display for ChainLink {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            ChainLink::Call(call) => call.fmt(out),
+            ChainLink::Folded { calls, functions } => {
+                write!(out, "… {calls} more calls of {}", functions.join(", "))
+            }
+        }
+    }
+}
+
 impl Monitor {
+    /// Whether `value` is the address of some of the program's data, or of a word on the stack.
+    pub fn could_be_address(&self, value: Word) -> bool {
+        let slot = self.shadow.slot(value as Address);
+        self.outline.listing().data.contains(&(value as Address)) || self.shadow.is_live(slot)
+    }
+
+    /// A value as people want to read it: as an address, if it looks like one.
+    pub fn show_word(&self, value: Word) -> String {
+        let (address, listing) = (value as Address, self.outline.listing());
+        let is_address = (listing.origin..=listing.end).contains(&address)
+            || listing.data.contains(&address)
+            || (0..self.shadow.stack.capacity.into()).contains(&self.shadow.slot(address));
+        if is_address { self.outline.show_address(address) } else { value.to_string() }
+    }
+
     /// The open call at `depth`, where 0 is the main program and [`Monitor::depth`] the innermost.
     /// An argument on the stack shows its present value.
     pub fn invocation(&self, depth: usize) -> Invocation {

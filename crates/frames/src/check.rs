@@ -8,7 +8,7 @@ mod values;
 
 use std::collections::HashSet;
 
-use machine::{Address, Word};
+use machine::Address;
 
 pub(crate) use values::Doubts;
 
@@ -124,15 +124,5 @@ impl Monitor {
     /// The innermost function's name.
     fn name(&self) -> &str {
         &self.function_of(&self.current).name
-    }
-
-    /// A value as people would want to read it: in hexadecimal if it looks like an address.
-    pub fn show_word(&self, value: Word) -> String {
-        let address = value as Address;
-        let listing = self.outline.listing();
-        let is_address = (listing.origin..=listing.end).contains(&address)
-            || listing.data.contains(&address)
-            || (0..=self.shadow.stack.capacity.into()).contains(&self.shadow.slot(address));
-        if is_address { self.outline.show_address(address) } else { value.to_string() }
     }
 }

@@ -184,6 +184,11 @@ impl Monitor {
         &self.outline
     }
 
+    /// The instruction that ran last.
+    pub fn now(&self) -> Moment {
+        self.now
+    }
+
     /// How many calls are open.
     #[inline]
     pub fn depth(&self) -> usize {

@@ -74,6 +74,11 @@ impl Outline {
         best.map(|(_, (entry, _))| entry)
     }
 
+    /// The functions that some instruction calls by name.
+    pub fn function_names(&self) -> impl Iterator<Item = String> {
+        self.called.iter().map(|&entry| self.name_at(entry))
+    }
+
     pub fn name_at(&self, entry: Address) -> String {
         let annotated = self.annotations.get(&entry).map(|annotation| &annotation.name);
         let labelled =

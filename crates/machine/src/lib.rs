@@ -27,7 +27,7 @@ pub use input::Input;
 pub use machine::{Disassembly, Interpreter, Machine, Run};
 pub use observer::{Access, Call, Observer, Place, Unobserved};
 pub use program::{Flow, Instruction, Listing, Program, Symbol, SymbolKind};
-pub use recording::{Recorder, Replay};
+pub use recording::{Recorder, Recording, Replay};
 pub use register::{Register, RegisterSet};
 pub use signature::{Home, Signature, Variable};
 pub use stop::{Fault, FaultKind, Stop};

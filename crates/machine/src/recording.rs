@@ -17,9 +17,9 @@ impl<H: Host> Recorder<H> {
         Self { host, replies: Vec::new(), bytes: 0 }
     }
 
-    /// A host that gives the same replies again, unless there were too many to keep.
-    pub fn replay(&self) -> Option<Replay<'_>> {
-        (self.bytes <= Self::MOST_BYTES).then(|| Replay(self.replies.iter()))
+    /// The host, and its replies unless there were too many to keep.
+    pub fn finish(self) -> (H, Option<Recording>) {
+        (self.host, (self.bytes <= Self::MOST_BYTES).then_some(Recording(self.replies)))
     }
 }
 
@@ -37,6 +37,14 @@ impl<H: Host> Host for Recorder<H> {
             self.replies.push(reply.clone());
         }
         reply
+    }
+}
+
+pub struct Recording(Vec<Result<Reply, Stop>>);
+
+impl Recording {
+    pub fn replay(&self) -> Replay<'_> {
+        Replay(self.0.iter())
     }
 }
 

@@ -1,1 +1,45 @@
-//! Load, run and compare programs on any of callframe's machines.
+//! Loads, runs and compares programs on any of callframe's machines.
+//!
+//! This is the one crate that knows which backends exist, and the place to start from when using
+//! callframe as a library.
+//!
+//! ```
+//! use callframe_suite::machine::{Buffers, Stop};
+//! use callframe_suite::syntax::Source;
+//! use callframe_suite::{Settings, Watched, load};
+//!
+//! let text = "
+//!         PUSH SP, =0
+//!         PUSH SP, =21
+//!         CALL SP, twice
+//!         POP  SP, R1
+//!         OUT  R1, =CRT
+//!         SVC  SP, =HALT
+//! twice   LOAD R2, -2(FP)
+//!         ADD  R2, R2
+//!         STORE R2, -3(FP)
+//!         EXIT SP, =1
+//! ";
+//! let program = load(vec![Source::new("twice.k91", text)], &Settings::default())?;
+//! let (mut run, mut console) = (Watched::new(&program), Buffers::new(""));
+//!
+//! assert_eq!(run.finish(&mut console, 1_000), Stop::Halted(0));
+//! assert_eq!(console.output, b"42\n");
+//! assert_eq!(run.monitor.findings()[0].message, "`twice` changes `R2` and does not restore it");
+//! # Ok::<(), callframe_suite::LoadError>(())
+//! ```
+
+pub mod compare;
+mod isa;
+mod load;
+mod loaded;
+pub mod picture;
+mod report;
+mod watched;
+
+pub use isa::{ISAS, Isa, conventions};
+pub use load::{LoadError, Settings, built_in, is_c, load};
+pub use loaded::Loaded;
+pub use nandgame::PRELUDE as NANDGAME_PRELUDE;
+pub use watched::Watched;
+pub use {frames, machine, syntax};

@@ -1,0 +1,210 @@
+//! `callframe compare`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use suite::compare::{At, Comparison, Side, Verdict};
+use suite::picture::StackPicture;
+use suite::{Isa, Loaded};
+
+use crate::console::Screen;
+use crate::files;
+use crate::options::{Opened, Reading, Running, is_built_in, warn};
+use crate::status::{Failure, Outcome, Status};
+use crate::terminal::Terminal;
+use crate::views::{comparison, svg};
+
+/// Run one program under every convention, or several programs, side by side
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  callframe compare gcd --input \"48 18\" --at \"gcd(18, 12)\"")]
+pub struct Args {
+    /// A built-in name, a C file, or several assembly files
+    #[arg(value_name = "PROGRAM", required = true)]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    running: Running,
+
+    /// The call whose frames are drawn: `fact(2)`, `fact#3` for its third call, or a call's number
+    #[arg(long, value_name = "CALL", default_value = "deepest")]
+    at: At,
+
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+
+    /// The same as `--format json`
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+
+    /// Also draw the frames into an SVG file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+const DEFAULT_MAX_STEPS: u64 = 200_000_000;
+
+pub fn run(args: Args, terminal: Terminal) -> Outcome {
+    let opened = args.open()?;
+    let default_input = opened.iter().find_map(|opened| opened.default_input);
+    let programs: Vec<Loaded> = opened.into_iter().map(|opened| opened.program).collect();
+    args.reading.check_dialect(&programs)?;
+    programs.iter().for_each(|program| warn(program, terminal));
+
+    let mut console = args.running.console(&args.reading, default_input, Screen::Kept)?;
+    let comparison = suite::compare::compare(
+        programs,
+        &mut console,
+        args.running.max_steps.unwrap_or(DEFAULT_MAX_STEPS),
+    );
+    let pictures = comparison.frames(&args.at);
+    if args.at != At::Deepest && pictures.iter().all(Option::is_none) {
+        return Err(Failure::usage(
+            "no run makes the call that `--at` names; `callframe trace --by call` lists the calls",
+        ));
+    }
+
+    if let Some(path) = &args.svg {
+        files::write_output(path, &args.paths, &svg::draw(&comparison, &pictures))?;
+    }
+    let names: Vec<_> = args.paths.iter().map(|path| path.to_string_lossy()).collect();
+    let view = comparison::View {
+        subject: &names.join(", "),
+        comparison: &comparison,
+        pictures: &pictures,
+        at: &args.at,
+    };
+    match if args.json { Format::Json } else { args.format } {
+        Format::Text => terminal.print(&view.text(terminal.width(), terminal.style()))?,
+        Format::Markdown => terminal.print(&view.markdown())?,
+        Format::Json => terminal.print_json(&Report::new(&comparison, &pictures))?,
+    }
+    Ok(match comparison.verdict {
+        Verdict::Agree => Status::Fine,
+        Verdict::Disagree => Status::Findings,
+        Verdict::AllFault => Status::Faulted,
+        Verdict::Unfinished => Status::Limit,
+    })
+}
+
+impl Args {
+    /// A column for each assembly file, and for each convention of a C file or a built-in.
+    fn open(&self) -> Result<Vec<Opened>, Failure> {
+        let Reading { isa, convention, .. } = self.reading;
+        let is_wanted = |name: &str| {
+            let is_on_isa = |isa: &Isa| isa.backend.conventions.iter().any(|it| it.name == name);
+            convention.map_or(isa.is_none_or(is_on_isa), |only| only.name == name)
+        };
+        let mut opened = Vec::new();
+        for path in &self.paths {
+            let name = path.to_string_lossy();
+            let versions: Vec<_> = match is_built_in(path) || suite::is_c(&name) {
+                true => suite::conventions().filter(|it| is_wanted(it.name)).map(Some).collect(),
+                false => vec![None],
+            };
+            // Among several machines' files, `--convention` is for those that it can apply to.
+            let owner =
+                convention.and_then(|it| Isa::with_convention(it.name)).map(|(owner, _)| owner);
+            let foreign = Isa::of_file(&name).filter(|&own| {
+                owner.is_some_and(|owner| !std::ptr::eq(own, owner)) && self.paths.len() > 1
+            });
+            for version in versions {
+                let version = version.or(foreign.map(|own| own.backend.conventions[0]));
+                opened.push(self.reading.open(std::slice::from_ref(path), version)?);
+            }
+        }
+        Ok(opened)
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    agree: bool,
+    input: String,
+    runs: Vec<RunReport<'a>>,
+    differences: Vec<[SideReport<'a>; 2]>,
+    reasons: &'a [String],
+}
+
+#[derive(Serialize)]
+struct RunReport<'a> {
+    convention: &'a str,
+    file: &'a str,
+    output: String,
+    ending: &'a str,
+    fault: Option<&'a str>,
+    steps: u64,
+    calling_steps: Option<u64>,
+    calls: u64,
+    max_depth: usize,
+    frame_words: u64,
+    peak_stack_words: u64,
+    stack_reads: u64,
+    stack_writes: u64,
+    code_size: usize,
+    stack: &'a Option<StackPicture>,
+}
+
+#[derive(Serialize)]
+struct SideReport<'a> {
+    convention: &'a str,
+    file: &'a str,
+    line: Option<usize>,
+    event: String,
+}
+
+impl<'a> Report<'a> {
+    fn new(comparison: &'a Comparison, pictures: &'a [Option<StackPicture>]) -> Self {
+        let runs = comparison.runs.iter().zip(pictures).map(|(run, stack)| RunReport {
+            convention: run.program.convention().name,
+            file: run.program.name(),
+            output: String::from_utf8_lossy(&run.output).into(),
+            ending: run.ending(),
+            fault: if let machine::Stop::Faulted(fault) = &run.stop {
+                Some(&fault.message)
+            } else {
+                None
+            },
+            steps: run.steps,
+            calling_steps: run.program.calling_steps(&run.monitor),
+            calls: run.costs.calls,
+            max_depth: run.costs.max_depth,
+            frame_words: run.costs.frame_words,
+            peak_stack_words: run.costs.peak_stack_words,
+            stack_reads: run.costs.stack_reads,
+            stack_writes: run.costs.stack_writes,
+            code_size: run.program.listing().instructions.len(),
+            stack,
+        });
+        let side = |side: &Side| {
+            let program = &comparison.runs[side.run].program;
+            let line = side.milestone.address().and_then(|address| program.line(address));
+            SideReport {
+                convention: program.convention().name,
+                file: program.name(),
+                line,
+                event: side.milestone.to_string(),
+            }
+        };
+        Self {
+            agree: matches!(comparison.verdict, Verdict::Agree | Verdict::AllFault),
+            input: String::from_utf8_lossy(&comparison.input).into(),
+            runs: runs.collect(),
+            differences: comparison
+                .differences
+                .iter()
+                .map(|it| [side(&it.usual), side(&it.odd)])
+                .collect(),
+            reasons: &comparison.reasons,
+        }
+    }
+}

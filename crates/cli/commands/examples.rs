@@ -1,0 +1,92 @@
+//! `callframe examples`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use programs::{File, Folder};
+
+use crate::status::{Failure, Outcome, Status};
+use crate::terminal::Terminal;
+
+/// List the built-in programs and labs, or write one out to read and change
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  callframe examples factorial")]
+pub struct Args {
+    /// The program or lab to write out
+    name: Option<String>,
+
+    /// The folder to write it into [default: ./NAME]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+
+    /// Write a lab's solutions too
+    #[arg(long, alias = "solutions", requires = "name")]
+    solution: bool,
+}
+
+const PRELUDE: &str = "nandgame-prelude";
+
+pub fn run(args: Args, terminal: Terminal) -> Outcome {
+    let Some(name) = &args.name else {
+        terminal.print(&list())?;
+        return Ok(Status::Fine);
+    };
+    let folders = || programs::programs().chain(programs::labs());
+    let files = match folders().find(|folder| folder.name() == name) {
+        Some(folder) => folder.files(),
+        None if name == PRELUDE => {
+            vec![File { path: "prelude.nand", text: suite::NANDGAME_PRELUDE }]
+        }
+        None => {
+            let hint = syntax::closest(name, folders().map(Folder::name).chain([PRELUDE]))
+                .map_or("`callframe examples` lists them".into(), |meant| {
+                    format!("did you mean `{meant}`?")
+                });
+            return Err(Failure::usage(format!("there is no example `{name}`; {hint}")));
+        }
+    };
+    let folder = args.folder.unwrap_or_else(|| name.into());
+    let planned: Vec<(PathBuf, &str)> = (files.iter())
+        .map(|file| {
+            (
+                file.path.split_once(&format!("{name}/")).map_or(file.path, |(_, inside)| inside),
+                file.text,
+            )
+        })
+        .filter(|&(path, _)| {
+            path != "about.txt" && (args.solution || !path.starts_with("solution"))
+        })
+        .map(|(path, text)| (folder.join(path), text))
+        .collect();
+    if let Some((taken, _)) = planned.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(Failure::usage(format!(
+            "`{}` exists already, so nothing was written; name another folder",
+            taken.display()
+        )));
+    }
+    for (path, text) in &planned {
+        write_new(path, text).map_err(|error| Failure::file("write", path, error))?;
+    }
+    terminal.print(
+        &planned.iter().map(|(path, _)| format!("wrote {}\n", path.display())).collect::<String>(),
+    )?;
+    Ok(Status::Fine)
+}
+
+fn write_new(path: &Path, text: &str) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    std::fs::File::create_new(path)?.write_all(text.as_bytes())
+}
+
+fn list() -> String {
+    let line = |name: &str, about: &str| format!("  {name:<18}{about}\n");
+    let lines = |folders: &mut dyn Iterator<Item = Folder>| {
+        folders.map(|folder| line(folder.name(), folder.about())).collect::<String>()
+    };
+    format!(
+        "Programs, for `callframe compare NAME`:\n{}\nLabs, for `callframe test`:\n{}\nMacros:\n{}\n`callframe examples NAME` writes one out.\n",
+        lines(&mut programs::programs()),
+        lines(&mut programs::labs()),
+        line(PRELUDE, "The built-in NandGame macros, to read or to override"),
+    )
+}

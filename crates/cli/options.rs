@@ -1,0 +1,221 @@
+//! The options that mean the same in every command, and loading the programs that they name.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use machine::{Convention, Options};
+use suite::{ISAS, Isa, Loaded, Settings, Watched};
+use syntax::Source;
+
+use crate::console::{Console, Keyboard, Screen};
+use crate::files::{self, GuestFiles, IncludeRoots};
+use crate::status::Failure;
+use crate::terminal::Terminal;
+
+/// How to read source files.
+#[derive(clap::Args, Default)]
+pub struct Reading {
+    /// The machine, where the file's extension does not tell
+    #[arg(long, value_name = "MACHINE", value_parser = isa_parser(), ignore_case = true)]
+    pub isa: Option<&'static Isa>,
+
+    /// The calling convention; for C or a built-in, the version to take
+    #[arg(long, value_name = "NAME", value_parser = convention_parser(), ignore_case = true)]
+    pub convention: Option<&'static Convention>,
+
+    /// Follow this tool or course where they differ
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(ISAS.iter().flat_map(|isa| isa.backend.dialects)))]
+    pub dialect: Option<String>,
+
+    /// NandGame: your own macros and constants, as a .nand file or the game's saved JSON
+    #[arg(long, value_name = "FILE")]
+    pub macros: Option<PathBuf>,
+
+    /// The one folder whose files the program may open or include
+    #[arg(long, value_name = "DIR")]
+    pub files: Option<PathBuf>,
+}
+
+pub fn isa_parser() -> impl TypedValueParser<Value = &'static Isa> {
+    PossibleValuesParser::new(ISAS.iter().map(|isa| isa.backend.name))
+        .try_map(|name| Isa::named(&name.to_lowercase()).ok_or("no such machine"))
+}
+
+pub fn convention_parser() -> impl TypedValueParser<Value = &'static Convention> {
+    PossibleValuesParser::new(suite::conventions().map(|convention| convention.name)).try_map(
+        |name| {
+            Isa::with_convention(&name.to_lowercase()).map(|(_, it)| it).ok_or("no such convention")
+        },
+    )
+}
+
+/// What a program runs with.
+#[derive(clap::Args)]
+pub struct Running {
+    /// The program's input, in place of standard input; each value becomes a line
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    pub input: Option<String>,
+
+    /// Stop after this many instructions
+    #[arg(long, value_name = "N")]
+    pub max_steps: Option<u64>,
+}
+
+/// One program to run.
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A source file, several that make one program, or a built-in name such as `factorial`
+    #[arg(value_name = "PROGRAM", required = true)]
+    pub paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub reading: Reading,
+
+    #[command(flatten)]
+    pub running: Running,
+}
+
+pub struct Opened {
+    pub program: Loaded,
+    /// Only a built-in has one.
+    pub default_input: Option<&'static str>,
+}
+
+/// A program at its starting point, and the world that it runs in.
+pub struct Started {
+    pub program: Loaded,
+    pub watched: Watched,
+    pub console: Console,
+}
+
+impl Reading {
+    fn settings<'a>(&'a self, convention: Option<&'static Convention>) -> Settings<'a> {
+        let options = Options { dialect: self.dialect.as_deref(), ..Options::default() };
+        Settings { isa: self.isa, convention: convention.or(self.convention), options }
+    }
+
+    pub fn read_macros(&self) -> Result<Option<Source>, Failure> {
+        self.macros.as_deref().map(files::read_source).transpose()
+    }
+
+    /// Loads `paths` as one program. `convention` outranks `--convention`.
+    pub fn open(
+        &self,
+        paths: &[PathBuf],
+        convention: Option<&'static Convention>,
+    ) -> Result<Opened, Failure> {
+        let (macros, includes) =
+            (self.read_macros()?, IncludeRoots { sources: paths, files: self.files.as_deref() });
+        let mut settings = self.settings(convention);
+        (settings.options.macros, settings.options.includes) = (macros.as_ref(), &includes);
+        let built_in = match paths {
+            [path] if is_built_in(path) => {
+                let convention = *settings.convention.insert(settings.single_convention()?);
+                let missing = || {
+                    Failure::usage(format!(
+                        "`{}` has no version for {}",
+                        path.display(),
+                        convention.name
+                    ))
+                };
+                Some(suite::built_in(&path.to_string_lossy(), convention).ok_or_else(missing)?)
+            }
+            _ => None,
+        };
+        let (sources, default_input) = match built_in {
+            Some((source, input)) => (vec![source], Some(input)),
+            None => (paths.iter().map(|path| read_program(path)).collect::<Result<_, _>>()?, None),
+        };
+        Ok(Opened { program: suite::load(sources, &settings)?, default_input })
+    }
+
+    /// Refuses a dialect that would do nothing for any of `programs`.
+    pub fn check_dialect<'a>(
+        &self,
+        programs: impl IntoIterator<Item = &'a Loaded>,
+    ) -> Result<(), Failure> {
+        let Some(dialect) = self.dialect.as_deref() else { return Ok(()) };
+        let mut backends = programs.into_iter().map(Loaded::backend);
+        if backends.any(|backend| backend.dialects.contains(&dialect)) {
+            return Ok(());
+        }
+        let owners = ISAS
+            .iter()
+            .filter(|isa| isa.backend.dialects.contains(&dialect))
+            .map(|isa| isa.backend.title);
+        Err(Failure::usage(format!(
+            "the dialect `{dialect}` is only for {} programs",
+            owners.collect::<Vec<_>>().join(" and ")
+        )))
+    }
+}
+
+/// A file of the same name comes first.
+pub fn is_built_in(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    !path.is_file()
+        && programs::programs()
+            .any(|folder| folder.name() == name.strip_suffix(".c").unwrap_or(&name))
+}
+
+fn read_program(path: &Path) -> Result<Source, Failure> {
+    files::read_source(path).map_err(|failure| {
+        let names = programs::programs().map(programs::Folder::name);
+        match syntax::closest(&path.to_string_lossy(), names).filter(|_| !path.exists()) {
+            Some(meant) => {
+                Failure::usage(format!("{failure}; did you mean the built-in `{meant}`?"))
+            }
+            None => failure,
+        }
+    })
+}
+
+impl Running {
+    /// `--input`, with each value on a line of its own.
+    pub fn given_input(&self) -> Option<String> {
+        Some(self.input.as_ref()?.split_whitespace().map(|value| format!("{value}\n")).collect())
+    }
+
+    /// A built-in takes its default input unless some is given or piped in.
+    pub fn console(
+        &self,
+        reading: &Reading,
+        default_input: Option<&'static str>,
+        screen: Screen,
+    ) -> Result<Console, Failure> {
+        let keyboard = match (self.given_input(), default_input) {
+            (Some(given), _) => Keyboard::Text(given.into()),
+            (None, Some(default)) if std::io::stdin().is_terminal() => {
+                Keyboard::Text(default.into())
+            }
+            (None, default) => Keyboard::Stdin { if_empty: default.unwrap_or_default() },
+        };
+        Ok(Console::new(
+            keyboard,
+            screen,
+            reading.files.as_deref().map(GuestFiles::open).transpose()?,
+        ))
+    }
+}
+
+impl Subject {
+    pub fn open(&self) -> Result<Opened, Failure> {
+        let opened = self.reading.open(&self.paths, None)?;
+        self.reading.check_dialect([&opened.program])?;
+        Ok(opened)
+    }
+
+    pub fn start(&self, screen: Screen) -> Result<Started, Failure> {
+        let Opened { program, default_input } = self.open()?;
+        let console = self.running.console(&self.reading, default_input, screen)?;
+        Ok(Started { watched: Watched::new(&program), program, console })
+    }
+}
+
+/// Tells of `@fn` comments that could not be read, for the commands that rely on them.
+pub fn warn(program: &Loaded, terminal: Terminal) {
+    for warning in &program.outline.warnings {
+        terminal.tell(&warning.render("warning", program.sources(), terminal.error_style()));
+    }
+}

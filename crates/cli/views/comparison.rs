@@ -1,0 +1,158 @@
+//! A comparison as a terminal shows it, and as a handout in Markdown.
+
+use anstyle::{AnsiColor, Style as Paint};
+use suite::compare::{At, Comparison, Difference, Row, Side, Verdict};
+use suite::picture::StackPicture;
+use syntax::{Style, text};
+
+use super::stack::{self, Block, Detail};
+use super::table;
+use crate::terminal::painted;
+
+pub struct View<'a> {
+    /// What was compared, as the user named it.
+    pub subject: &'a str,
+    pub comparison: &'a Comparison,
+    pub pictures: &'a [Option<StackPicture>],
+    pub at: &'a At,
+}
+
+impl View<'_> {
+    pub fn text(&self, width: usize, style: Style) -> String {
+        let comparison = self.comparison;
+        let color =
+            if comparison.verdict == Verdict::Agree { AnsiColor::Green } else { AnsiColor::Red };
+        let mut parts =
+            vec![painted(&wrap(&self.headline(), width), color.on_default().bold(), style) + "\n"];
+        parts.extend(self.reasons().iter().map(|reason| wrap(reason, width) + "\n"));
+        for difference in &comparison.differences {
+            parts.push(table::text(
+                self.difference_header(difference),
+                self.difference_rows(difference),
+                width,
+            ));
+        }
+        let titled = |title, rows| table::text(self.header(title), cells(rows), width);
+        parts.push(
+            titled("Costs", comparison.cost_rows()) + &wrap(Comparison::STEPS_CAVEAT, width) + "\n",
+        );
+        if let Some(heading) = self.frames_heading() {
+            let heading = painted(&wrap(&heading, width), Paint::new().bold(), style);
+            parts.push(format!("{heading}\n\n{}", self.frames(width, style)));
+        }
+        parts.push(titled("Who does what", comparison.convention_rows()));
+        parts.join("\n")
+    }
+
+    pub fn markdown(&self) -> String {
+        const PAGE_WIDTH: usize = 100;
+        let comparison = self.comparison;
+        let mut parts = vec![format!("# {}\n", table::escape(&self.headline()))];
+        parts.extend(self.reasons().iter().map(|reason| format!("{}\n", table::escape(reason))));
+        for difference in &comparison.differences {
+            parts.push(table::markdown(
+                self.difference_header(difference),
+                self.difference_rows(difference),
+            ));
+        }
+        if let Some(heading) = self.frames_heading() {
+            // An indented block has no fence for a name to close.
+            let block: String = self
+                .frames(PAGE_WIDTH, Style::Plain)
+                .lines()
+                .map(|line| format!("{}\n", format!("    {line}").trim_end()))
+                .collect();
+            parts.push(format!("## {}\n\n{block}", table::escape(&heading)));
+        }
+        let titled = |title, rows| {
+            format!("## {title}\n\n{}", table::markdown(self.header(""), cells(rows)))
+        };
+        parts.push(titled("Who does what", comparison.convention_rows()));
+        parts.push(format!(
+            "{}\n{}\n",
+            titled("Costs", comparison.cost_rows()),
+            Comparison::STEPS_CAVEAT
+        ));
+        parts.join("\n")
+    }
+
+    fn headline(&self) -> String {
+        let input =
+            text::from_bytes(&self.comparison.input[..self.comparison.input.len().min(400)]);
+        let input = text::excerpt(&input.split_whitespace().collect::<Vec<_>>().join(" "), 40);
+        let with_input =
+            if input.is_empty() { String::new() } else { format!(" with input {input}") };
+        let runs = self.comparison.runs.len();
+        let verdict = match self.comparison.verdict {
+            Verdict::Agree if runs == 1 => "one run, with nothing to compare it to".into(),
+            Verdict::Agree => format!("all {runs} runs agree"),
+            Verdict::Disagree => "the runs disagree".into(),
+            Verdict::AllFault => "every run faults".into(),
+            Verdict::Unfinished => {
+                "every run reached a limit; `--max-steps` raises the one on steps".into()
+            }
+        };
+        format!("{}{with_input}: {verdict}", text::excerpt(self.subject, 200))
+    }
+
+    fn reasons(&self) -> Vec<String> {
+        self.comparison.reasons.iter().map(|reason| text::excerpt(reason, 1000)).collect()
+    }
+
+    fn header(&self, corner: &str) -> Vec<String> {
+        std::iter::once(corner.into())
+            .chain(self.comparison.runs.iter().map(|run| run.title.clone()))
+            .collect()
+    }
+
+    fn difference_header(&self, difference: &Difference) -> Vec<String> {
+        vec![
+            "First difference".into(),
+            format!("after {}", text::count(difference.calls_before, "call")),
+            "where".into(),
+            "source".into(),
+        ]
+    }
+
+    fn difference_rows(&self, difference: &Difference) -> [Vec<String>; 2] {
+        [&difference.usual, &difference.odd].map(|Side { run, milestone }| {
+            let run = &self.comparison.runs[*run];
+            let (sources, span) = (
+                run.program.sources(),
+                milestone.address().and_then(|address| run.program.span(address)),
+            );
+            let place = span
+                .map(|span| sources.locate(span))
+                .map(|at| format!("{}:{}", text::excerpt(at.file, 80), at.line));
+            let source = span.map(|span| text::excerpt(sources.text(span), 40));
+            vec![
+                run.title.clone(),
+                milestone.to_string(),
+                place.unwrap_or_default(),
+                source.unwrap_or_default(),
+            ]
+        })
+    }
+
+    fn frames_heading(&self) -> Option<String> {
+        let call = &self.pictures.iter().flatten().next()?.frames.last()?.title;
+        let which = if *self.at == At::Deepest { ", the deepest call" } else { "" };
+        Some(format!("Frames at {call}{which}; newer words are lower"))
+    }
+
+    fn frames(&self, width: usize, style: Style) -> String {
+        let columns = self.comparison.runs.iter().zip(self.pictures).map(|(run, picture)| {
+            let block = picture.as_ref().map(|picture| stack::draw(picture, Detail::Brief, style));
+            block.unwrap_or_else(|| Block::of("makes no such call")).titled(&run.title, style)
+        });
+        stack::side_by_side(&columns.collect::<Vec<_>>(), width)
+    }
+}
+
+fn cells(rows: Vec<Row>) -> impl Iterator<Item = Vec<String>> {
+    rows.into_iter().map(|row| std::iter::once(row.label.into()).chain(row.cells).collect())
+}
+
+fn wrap(text: &str, width: usize) -> String {
+    textwrap::fill(text, width)
+}

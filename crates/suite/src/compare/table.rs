@@ -1,0 +1,88 @@
+//! A comparison as rows of text, with a cell for each run.
+
+use machine::Stop;
+use serde::Serialize;
+use syntax::text;
+
+use super::{Comparison, Run};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Row {
+    pub label: &'static str,
+    pub cells: Vec<String>,
+}
+
+impl Comparison {
+    /// To be shown with the costs.
+    pub const STEPS_CAVEAT: &str =
+        "Steps on different machines are not equal work: compare them with care.";
+
+    fn row(&self, label: &'static str, cell: impl Fn(&Run) -> String) -> Row {
+        Row { label, cells: self.runs.iter().map(cell).collect() }
+    }
+
+    /// What each run printed, and what its calls cost.
+    pub fn cost_rows(&self) -> Vec<Row> {
+        let per_call = |run: &Run| match run.costs.calls {
+            0 => "-".into(),
+            calls => format!("{:.1}", run.costs.steps_in_calls as f64 / calls as f64),
+        };
+        let mut rows =
+            vec![self.row("output", output), self.row("steps", |run| run.steps.to_string())];
+        if self.runs.iter().any(|run| run.program.c_file().is_some()) {
+            let share = |run: &Run, of: fn(u64, u64) -> u64| match run
+                .program
+                .calling_steps(&run.monitor)
+            {
+                Some(calling) => format!(
+                    "{} ({}%)",
+                    of(calling, run.steps),
+                    (100 * of(calling, run.steps) + run.steps / 2) / run.steps.max(1)
+                ),
+                None => "-".into(),
+            };
+            rows.push(self.row("  calling", |run| share(run, |calling, _| calling)));
+            rows.push(
+                self.row("  body", |run| share(run, |calling, all| all.saturating_sub(calling))),
+            );
+        }
+        rows.extend([
+            self.row("calls", |run| run.costs.calls.to_string()),
+            self.row("steps per call", per_call),
+            self.row("deepest nesting", |run| run.costs.max_depth.to_string()),
+            self.row("words per frame", |run| run.costs.frame_words.to_string()),
+            self.row("peak stack words", |run| run.costs.peak_stack_words.to_string()),
+            self.row("stack reads", |run| run.costs.stack_reads.to_string()),
+            self.row("stack writes", |run| run.costs.stack_writes.to_string()),
+            self.row("code size", |run| run.program.listing().instructions.len().to_string()),
+        ]);
+        rows
+    }
+
+    /// Who does what under each run's convention.
+    pub fn convention_rows(&self) -> Vec<Row> {
+        let summary = |run: &Run| run.program.convention().summary;
+        vec![
+            self.row("arguments", |run| summary(run).arguments.into()),
+            self.row("return address", |run| summary(run).return_address.into()),
+            self.row("result", |run| summary(run).result.into()),
+            self.row("caller saves", |run| summary(run).caller_saves.into()),
+            self.row("callee saves", |run| summary(run).callee_saves.into()),
+            self.row("pops arguments", |run| summary(run).removes_arguments.into()),
+            self.row("stack grows", |run| {
+                if run.program.convention().stack.stride > 0 { "upward" } else { "downward" }.into()
+            }),
+            self.row("word", |run| format!("{} bits", run.program.backend().word_bits)),
+        ]
+    }
+}
+
+fn output(run: &Run) -> String {
+    const MOST_SHOWN: usize = 40;
+    let start = text::from_bytes(&run.output[..run.output.len().min(8 * MOST_SHOWN)]);
+    let printed = text::excerpt(&start.trim_end().replace('\n', " "), MOST_SHOWN);
+    match run.stop {
+        Stop::Halted(_) => printed,
+        _ => format!("{printed} ({})", run.ending()).trim_start().into(),
+    }
+}

@@ -1,0 +1,52 @@
+//! The list of machines.
+
+use std::any::Any;
+
+use frames::Monitor;
+use machine::{Backend, Convention, Host, Interpreter, Machine, Stop};
+
+pub static ISAS: &[Isa] = &[Isa::of::<scope::Cpu>(), Isa::of::<nandgame::Cpu>()];
+
+pub struct Isa {
+    pub backend: &'static Backend,
+    /// The backend's loop, compiled together with the monitor so that events are not calls.
+    pub(crate) monitored: fn(&mut dyn Machine, &mut dyn Host, &mut Monitor, u64) -> Stop,
+}
+
+impl Isa {
+    const fn of<M: Interpreter + Machine>() -> Self {
+        Self {
+            backend: M::BACKEND,
+            monitored: |machine, host, monitor, budget| match (&mut *machine as &mut dyn Any)
+                .downcast_mut::<M>()
+            {
+                Some(machine) => machine.interpret(host, monitor, budget),
+                None => machine.observe(host, monitor, budget),
+            },
+        }
+    }
+
+    pub fn named(name: &str) -> Option<&'static Isa> {
+        ISAS.iter().find(|isa| isa.backend.name == name)
+    }
+
+    /// The machine that files with this name's extension are for.
+    pub fn of_file(name: &str) -> Option<&'static Isa> {
+        let (_, extension) = name.rsplit_once('.')?;
+        ISAS.iter().find(|isa| {
+            isa.backend.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        })
+    }
+
+    /// The convention with this name, and its machine.
+    pub fn with_convention(name: &str) -> Option<(&'static Isa, &'static Convention)> {
+        ISAS.iter().find_map(|isa| {
+            Some((isa, *isa.backend.conventions.iter().find(|it| it.name == name)?))
+        })
+    }
+}
+
+/// Every convention, in the order of a comparison's columns: a machine's usual one comes last.
+pub fn conventions() -> impl Iterator<Item = &'static Convention> {
+    ISAS.iter().flat_map(|isa| isa.backend.conventions.iter().rev().copied())
+}

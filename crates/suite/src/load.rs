@@ -1,0 +1,239 @@
+//! From source files to a program: choosing the machine, compiling C, and assembling.
+
+use std::sync::Arc;
+
+use compiler::Target;
+use frames::Outline;
+use machine::{Convention, Options};
+use syntax::{Diagnostic, Diagnostics, FileId, Source, Sources, Span, Style, text};
+
+use crate::{ISAS, Isa, Loaded};
+
+/// What C is compiled for, and which version of a built-in is taken, when nothing else is asked.
+const USUAL_CONVENTION: &str = "mips-o32";
+
+#[derive(Clone, Copy, Default)]
+pub struct Settings<'a> {
+    /// Overrides what the file's extension says.
+    pub isa: Option<&'static Isa>,
+    /// Otherwise it is inferred from the code.
+    pub convention: Option<&'static Convention>,
+    pub options: Options<'a>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    /// The request makes no sense, whatever the files hold.
+    #[error("{0}")]
+    Usage(String),
+    /// The assembler or the compiler refused the files.
+    #[error("{}", self.render(Style::Plain))]
+    Rejected { sources: Sources, errors: Vec<Diagnostic>, note: Option<String> },
+}
+
+impl LoadError {
+    pub fn render(&self, style: Style) -> String {
+        match self {
+            LoadError::Usage(message) => format!("error: {}\n", text::printable(message)),
+            LoadError::Rejected { sources, errors, note } => {
+                let mut parts: Vec<_> =
+                    errors.iter().map(|error| error.render("error", sources, style)).collect();
+                if errors.len() >= Diagnostics::LIMIT {
+                    parts.push(format!(
+                        "note: only the first {} errors are shown\n",
+                        Diagnostics::LIMIT
+                    ));
+                }
+                parts.extend(note.iter().map(|note| format!("note: {}\n", text::printable(note))));
+                parts.join("\n")
+            }
+        }
+    }
+}
+
+pub fn is_c(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("c"))
+}
+
+/// Assembles `files` as one program, or compiles them if they are one C file.
+pub fn load(files: Vec<Source>, settings: &Settings) -> Result<Loaded, LoadError> {
+    let asked = settings.asked_isa()?;
+    let name = files
+        .first()
+        .ok_or_else(|| LoadError::Usage("there is no file to assemble".into()))?
+        .name()
+        .to_owned();
+    if files.iter().any(|file| is_c(file.name())) {
+        let [file] = <[Source; 1]>::try_from(files)
+            .map_err(|_| LoadError::Usage("a C program must be a single file".into()))?;
+        return compile(file, settings.single_convention()?, settings);
+    }
+    let by_extension = files.iter().find_map(|file| Isa::of_file(file.name()));
+    if let (None, Some(isa)) = (settings.isa, by_extension) {
+        let other = files
+            .iter()
+            .find(|file| Isa::of_file(file.name()).is_some_and(|other| !std::ptr::eq(other, isa)));
+        if let Some(other) = other {
+            let problem = format!(
+                "`{name}` and `{}` are for different machines, so they cannot be one program",
+                other.name()
+            );
+            return Err(LoadError::Usage(problem));
+        }
+        if let Some(convention) =
+            settings.convention.filter(|_| asked.is_some_and(|asked| !std::ptr::eq(asked, isa)))
+        {
+            return Err(LoadError::Usage(format!(
+                "`{name}` is for {}, which has no convention `{}`",
+                isa.backend.title, convention.name
+            )));
+        }
+    }
+    let sources = Sources::from_iter(files);
+    match asked.or(by_extension) {
+        Some(isa) => assemble(isa, sources, settings),
+        None => assemble_for_any(&name, sources, settings),
+    }
+}
+
+impl Settings<'_> {
+    fn asked_isa(&self) -> Result<Option<&'static Isa>, LoadError> {
+        let implied = self.convention.and_then(|convention| Isa::with_convention(convention.name));
+        match (self.isa, implied) {
+            (Some(isa), Some((other, convention))) if !std::ptr::eq(isa, other) => {
+                Err(LoadError::Usage(format!(
+                    "{} has no convention `{}`",
+                    isa.backend.title, convention.name
+                )))
+            }
+            _ => Ok(self.isa.or(implied.map(|(isa, _)| isa))),
+        }
+    }
+
+    /// The convention to take where there is a version for each.
+    pub fn single_convention(&self) -> Result<&'static Convention, LoadError> {
+        let of_isa = self.asked_isa()?.map(|isa| isa.backend.conventions[0]);
+        let usual = Isa::with_convention(USUAL_CONVENTION)
+            .map_or(ISAS[0].backend.conventions[0], |(_, usual)| usual);
+        Ok(self.convention.or(of_isa).unwrap_or(usual))
+    }
+}
+
+fn assemble(
+    isa: &'static Isa,
+    mut sources: Sources,
+    settings: &Settings,
+) -> Result<Loaded, LoadError> {
+    match (isa.backend.assemble)(&mut sources, &settings.options) {
+        Ok(program) => {
+            let convention = settings.convention.unwrap_or_else(|| program.convention());
+            let is_inferred = settings.convention.is_none() && isa.backend.conventions.len() > 1;
+            let outline = Outline::new(program.into(), Arc::new(sources), isa.backend, convention);
+            Ok(Loaded { isa, outline: Arc::new(outline), is_inferred, origins: None })
+        }
+        Err(errors) => Err(LoadError::Rejected { sources, errors, note: None }),
+    }
+}
+
+/// Takes the one machine whose assembler accepts the files.
+fn assemble_for_any(
+    name: &str,
+    sources: Sources,
+    settings: &Settings,
+) -> Result<Loaded, LoadError> {
+    let mut accepted = Vec::new();
+    let mut refusals = Vec::new();
+    for isa in ISAS {
+        match assemble(isa, sources.clone(), settings) {
+            Ok(loaded) => accepted.push(loaded),
+            Err(LoadError::Rejected { sources, errors, .. }) => {
+                refusals.push((isa.backend, sources, errors))
+            }
+            Err(usage) => return Err(usage),
+        }
+    }
+    // Errors are capped, so of two that reach the cap, the one that read further came closer.
+    let closest = refusals.into_iter().min_by_key(|(_, _, errors)| {
+        (errors.len(), std::cmp::Reverse(errors.last().and_then(Diagnostic::span)))
+    });
+    match (accepted.len(), closest) {
+        (1, _) => Ok(accepted.remove(0)),
+        (0, Some((backend, sources, errors))) => {
+            let note = format!(
+                "no machine accepts `{name}`; these are the errors for {}, which came closest. Choose another with `--isa`",
+                backend.title
+            );
+            Err(LoadError::Rejected { sources, errors, note: Some(note) })
+        }
+        _ => {
+            let names: Vec<_> = accepted.iter().map(|loaded| loaded.isa.backend.name).collect();
+            Err(LoadError::Usage(format!(
+                "`{name}` could be for {}: say which with `--isa`",
+                names.join(" or ")
+            )))
+        }
+    }
+}
+
+fn compile(
+    file: Source,
+    convention: &'static Convention,
+    settings: &Settings,
+) -> Result<Loaded, LoadError> {
+    let no_target =
+        || LoadError::Usage(format!("the C compiler has no target `{}`", convention.name));
+    let target: Target = convention.name.parse().map_err(|_| no_target())?;
+    let (isa, _) = Isa::with_convention(convention.name).ok_or_else(no_target)?;
+    let c_sources = Sources::from(file);
+    let mut compiled = match compiler::compile(&c_sources, FileId(0), target) {
+        Ok(compiled) => compiled,
+        Err(errors) => return Err(LoadError::Rejected { sources: c_sources, errors, note: None }),
+    };
+    let c_file = c_sources.file(FileId(0));
+    let mut sources =
+        Sources::from(Source::new(format!("{} as {target}", c_file.name()), compiled.assembly));
+    let assembled = (isa.backend.assemble)(&mut sources, &settings.options);
+    let file = sources.add(c_file.clone());
+    for origin in &mut compiled.lines {
+        origin.span = origin.span.map(|span| Span { file, ..span });
+    }
+    match assembled {
+        Ok(program) => {
+            let outline = Outline::new(program.into(), Arc::new(sources), isa.backend, convention);
+            Ok(Loaded {
+                isa,
+                outline: Arc::new(outline),
+                is_inferred: false,
+                origins: Some((file, compiled.lines.into())),
+            })
+        }
+        // The compiler's output can only fail by being too much for the machine.
+        Err(mut errors) => {
+            for label in errors
+                .iter_mut()
+                .flat_map(|error| &mut error.labels)
+                .filter(|label| label.span.file == FileId(0))
+            {
+                let origin = compiled.lines.get(sources.line_number(label.span) - 1);
+                label.span = origin.and_then(|origin| origin.span).unwrap_or(label.span);
+            }
+            Err(LoadError::Rejected {
+                sources,
+                errors,
+                note: Some(format!("this is in the code compiled for {target}")),
+            })
+        }
+    }
+}
+
+/// The source of a built-in program for one convention, and its default input. `factorial` is the
+/// version written by hand, where there is one, and `factorial.c` the one in C.
+pub fn built_in(name: &str, convention: &Convention) -> Option<(Source, &'static str)> {
+    let stem = name.strip_suffix(".c").unwrap_or(name);
+    let folder = programs::programs().find(|folder| folder.name() == stem)?;
+    let named =
+        |start: String| folder.files().into_iter().find(|file| file.path.starts_with(&start));
+    let by_hand = named(format!("{name}/{}.", convention.name));
+    let file = by_hand.or_else(|| named(format!("{stem}/{stem}.c")))?;
+    Some((Source::new(file.path, file.text), folder.default_input()))
+}
