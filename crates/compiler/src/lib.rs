@@ -1,19 +1,26 @@
 //! A small C compiler for callframe's five conventions.
+//!
+//! ```text
+//! token → preprocess → parse (ast) → lower (ir) → emit
+//! ```
+//!
+//! The front end settles all that C means, the order of evaluation included. An emitter adds only
+//! what its convention does.
 
-use syntax::{Diagnostic, FileId, Sources, Span};
+mod ast;
+mod emit;
+mod ir;
+mod lower;
+mod operator;
+mod parse;
+mod preprocess;
+mod subset;
+mod target;
+mod token;
 
-/// A convention to compile for. Its text is the convention's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::EnumIter)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Target {
-    Scope,
-    #[strum(serialize = "ttk91")]
-    Ttk91,
-    Nandgame,
-    MipsStack,
-    #[strum(serialize = "mips-o32")]
-    MipsO32,
-}
+use syntax::{Diagnostic, Diagnostics, FileId, Sources, Span};
+
+pub use target::Target;
 
 #[derive(Clone, Debug)]
 pub struct Compiled {
@@ -40,6 +47,21 @@ pub enum Part {
     CleanUp,
 }
 
-pub fn compile(_: &Sources, _: FileId, target: Target) -> Result<Compiled, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::unplaced(format!("C cannot be compiled for `{target}` yet"))])
+/// Gives assembly text, or every error in the file.
+pub fn compile(
+    sources: &Sources,
+    file: FileId,
+    target: Target,
+) -> Result<Compiled, Vec<Diagnostic>> {
+    let mut errors = Diagnostics::default();
+    let lexemes = preprocess::expand(token::lex(sources, file), &mut errors);
+    let unit = parse::parse(&lexemes, &mut errors);
+    let program = lower::lower(&unit, target, &mut errors);
+    errors.finish()?;
+    emit::emit(&program, sources, target).map_err(|error| vec![error])
 }
+
+/// A failure whose error is already in the list.
+struct Reported;
+
+type Fallible<T> = Result<T, Reported>;
