@@ -1,0 +1,11 @@
+# The second call gets its argument from before the first.
+main:   li    $a0, 3
+        jal   square
+        jal   square
+        move  $a0, $v0
+        li    $v0, 1
+        syscall
+        li    $v0, 10
+        syscall
+square: mul   $v0, $a0, $a0
+        jr    $ra
