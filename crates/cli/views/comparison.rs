@@ -22,8 +22,13 @@ impl View<'_> {
         let comparison = self.comparison;
         let color =
             if comparison.verdict == Verdict::Agree { AnsiColor::Green } else { AnsiColor::Red };
-        let mut parts =
-            vec![painted(&wrap(&self.headline(), width), color.on_default().bold(), style) + "\n"];
+        let mut parts = vec![
+            painted(
+                &wrap(&comparison.headline(self.subject), width),
+                color.on_default().bold(),
+                style,
+            ) + "\n",
+        ];
         parts.extend(self.reasons().iter().map(|reason| wrap(reason, width) + "\n"));
         for difference in &comparison.differences {
             parts.push(table::text(
@@ -47,7 +52,7 @@ impl View<'_> {
     pub fn markdown(&self) -> String {
         const PAGE_WIDTH: usize = 100;
         let comparison = self.comparison;
-        let mut parts = vec![format!("# {}\n", table::escape(&self.headline()))];
+        let mut parts = vec![format!("# {}\n", table::escape(&comparison.headline(self.subject)))];
         parts.extend(self.reasons().iter().map(|reason| format!("{}\n", table::escape(reason))));
         for difference in &comparison.differences {
             parts.push(table::markdown(
@@ -74,25 +79,6 @@ impl View<'_> {
             Comparison::STEPS_CAVEAT
         ));
         parts.join("\n")
-    }
-
-    fn headline(&self) -> String {
-        let input =
-            text::from_bytes(&self.comparison.input[..self.comparison.input.len().min(400)]);
-        let input = text::excerpt(&input.split_whitespace().collect::<Vec<_>>().join(" "), 40);
-        let with_input =
-            if input.is_empty() { String::new() } else { format!(" with input {input}") };
-        let runs = self.comparison.runs.len();
-        let verdict = match self.comparison.verdict {
-            Verdict::Agree if runs == 1 => "one run, with nothing to compare it to".into(),
-            Verdict::Agree => format!("all {runs} runs agree"),
-            Verdict::Disagree => "the runs disagree".into(),
-            Verdict::AllFault => "every run faults".into(),
-            Verdict::Unfinished => {
-                "every run reached a limit; `--max-steps` raises the one on steps".into()
-            }
-        };
-        format!("{}{with_input}: {verdict}", text::excerpt(self.subject, 200))
     }
 
     fn reasons(&self) -> Vec<String> {

@@ -12,7 +12,7 @@ use frames::{Costs, Monitor};
 use machine::{Address, Buffers, Host, Recorder, Recording, Reply, Request, Stop};
 
 pub use difference::{CallSteps, Difference, Milestone, Side, shared_functions};
-pub use focus::At;
+pub use focus::{At, completeness};
 pub use table::Row;
 
 use crate::picture::StackPicture;
@@ -167,7 +167,12 @@ impl Run {
 impl Comparison {
     /// For each run, the stack at the call that `at` picks; none where it makes no such call.
     pub fn frames(&self, at: &At) -> Vec<Option<StackPicture>> {
-        focus::pictures(&self.runs, at)
+        focus::pictures(&self.runs, at).into_iter().map(|found| Some(found?.1)).collect()
+    }
+
+    /// For each run, the step at which [`Comparison::frames`] draws it.
+    pub fn steps_at(&self, at: &At) -> Vec<Option<u64>> {
+        focus::pictures(&self.runs, at).into_iter().map(|found| Some(found?.0)).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use frames::{Invocation, Role, Value};
+use frames::{Invocation, Monitor, Role, Value};
 use machine::{Host, Stop};
 
 use super::{Milestone, Run, shared_functions};
@@ -57,7 +57,8 @@ impl std::str::FromStr for At {
     }
 }
 
-pub(super) fn pictures(runs: &[Run], at: &At) -> Vec<Option<StackPicture>> {
+/// For each run, the stack at the chosen call, and the step at which it is drawn.
+pub(super) fn pictures(runs: &[Run], at: &At) -> Vec<Option<(u64, StackPicture)>> {
     let shared = shared_functions(&runs.iter().collect::<Vec<_>>());
     let deepest =
         |run: &Run| run.monitor.deepest_call().map(|(name, number)| (name.to_lowercase(), number));
@@ -97,7 +98,7 @@ fn find(
     functions: &HashSet<String>,
     mut number: u64,
     test: impl Fn(&Invocation) -> bool,
-) -> Option<StackPicture> {
+) -> Option<(u64, StackPicture)> {
     let mut steps = run.call_steps(functions)?;
     while number > 0 {
         match steps.advance() {
@@ -112,26 +113,30 @@ fn find(
 
 /// Runs a function that has just been entered until it calls or returns, and draws the first
 /// moment at which its frame was most complete.
-fn when_built(program: &Loaded, mut watched: Watched, mut host: impl Host) -> StackPicture {
+fn when_built(program: &Loaded, mut watched: Watched, mut host: impl Host) -> (u64, StackPicture) {
     const MOST_STEPS: usize = 400;
     let depth = watched.monitor.depth();
-    let completeness = |watched: &Watched| {
-        let frame = watched.monitor.frame(depth, WORDS_SHOWN);
-        let lasting =
-            frame.slots.iter().filter(|slot| !matches!(slot.role, Role::Temporary | Role::Unknown));
-        let in_registers = frame.registers.iter().filter(|held| held.role == Role::Local).count();
-        lasting.map(|slot| 1 + usize::from(slot.value.is_some())).sum::<usize>() + in_registers
+    let draw = |watched: &Watched| {
+        (watched.steps(), program.picture(&watched.monitor, FRAMES_SHOWN, WORDS_SHOWN))
     };
-    let draw = |watched: &Watched| program.picture(&watched.monitor, FRAMES_SHOWN, WORDS_SHOWN);
     let mut best = (0, draw(&watched));
     for _ in 0..MOST_STEPS {
         if watched.advance(&mut host, 1) != Stop::Paused || watched.monitor.depth() != depth {
             break;
         }
         let is_between_statements = program.starts_statement(watched.machine.pc());
-        if is_between_statements && completeness(&watched) > best.0 {
-            best = (completeness(&watched), draw(&watched));
+        if is_between_statements && completeness(&watched.monitor) > best.0 {
+            best = (completeness(&watched.monitor), draw(&watched));
         }
     }
     best.1
+}
+
+/// Grows as the innermost frame is built: a point for each lasting word, and one for its value.
+pub fn completeness(monitor: &Monitor) -> usize {
+    let frame = monitor.frame(monitor.depth(), WORDS_SHOWN);
+    let lasting =
+        frame.slots.iter().filter(|slot| !matches!(slot.role, Role::Temporary | Role::Unknown));
+    let in_registers = frame.registers.iter().filter(|held| held.role == Role::Local).count();
+    lasting.map(|slot| 1 + usize::from(slot.value.is_some())).sum::<usize>() + in_registers
 }

@@ -4,7 +4,7 @@ use machine::Stop;
 use serde::Serialize;
 use syntax::text;
 
-use super::{Comparison, Run};
+use super::{Comparison, Run, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Row {
@@ -16,6 +16,25 @@ impl Comparison {
     /// To be shown with the costs.
     pub const STEPS_CAVEAT: &str =
         "Steps on different machines are not equal work: compare them with care.";
+
+    /// What was compared, on what input, and the verdict.
+    pub fn headline(&self, subject: &str) -> String {
+        let input = text::from_bytes(&self.input[..self.input.len().min(400)]);
+        let input = text::excerpt(&input.split_whitespace().collect::<Vec<_>>().join(" "), 40);
+        let with_input =
+            if input.is_empty() { String::new() } else { format!(" with input {input}") };
+        let runs = self.runs.len();
+        let verdict = match self.verdict {
+            Verdict::Agree if runs == 1 => "one run, with nothing to compare it to".into(),
+            Verdict::Agree => format!("all {runs} runs agree"),
+            Verdict::Disagree => "the runs disagree".into(),
+            Verdict::AllFault => "every run faults".into(),
+            Verdict::Unfinished => {
+                "every run reached a limit; `--max-steps` raises the one on steps".into()
+            }
+        };
+        format!("{}{with_input}: {verdict}", text::excerpt(subject, 200))
+    }
 
     fn row(&self, label: &'static str, cell: impl Fn(&Run) -> String) -> Row {
         Row { label, cells: self.runs.iter().map(cell).collect() }
