@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use machine::convention::{Link, Order, Party, ResultPlace};
-use machine::{Address, Call, Register, RegisterSet, Signature, Word};
+use machine::{Address, Call, Convention, Register, RegisterSet, Signature, Word};
 
 use crate::shadow::State;
+use crate::sites::Sites;
 use crate::{Function, Moment, Monitor};
 
 /// More open calls than any stack could hold: calls that never return are being used as jumps.
@@ -135,23 +136,23 @@ impl Monitor {
         }
         self.mark_boundary(entry);
         if let Some(site) = self.sites.get_mut(entry) {
-            site.function = Some(id);
+            site.function = id;
         }
         id
     }
 
-    pub(crate) fn begin_call(&mut self, call: Call) {
-        let convention = self.convention;
+    #[inline(always)]
+    pub(crate) fn begin_call(&mut self, convention: &Convention, call: Call) {
         if self.callers.len() >= MOST_ACTIVATIONS {
             return self.lose_track();
         }
-        let known = self.sites.get_mut(call.target).and_then(|site| site.function);
+        let known = self.sites.get_mut(call.target).map(|site| site.function).filter(|&id| id != 0);
         let id = known.unwrap_or_else(|| self.meet_function(call.target));
         let function = &*self.functions[id as usize].function;
 
         let height = self.shadow.height;
         let values_end = height - i64::from(call.links);
-        let values = call.values.or_else(|| self.count_values(function, values_end));
+        let values = call.values.or_else(|| self.count_values(convention, function, values_end));
         let in_registers = convention.argument_registers.len() as u32;
         let on_stack = values.filter(|&count| count > in_registers).unwrap_or(0);
         let callers_own = i64::from(self.current.entry).min(values_end);
@@ -181,12 +182,12 @@ impl Monitor {
     }
 
     /// How many values lie under `end`, when the call does not say.
-    #[inline]
-    fn count_values(&self, function: &Function, end: i64) -> Option<u32> {
+    #[inline(always)]
+    fn count_values(&self, convention: &Convention, function: &Function, end: i64) -> Option<u32> {
         let arity = function.signature.arity;
         // A register that the caller saves under the arguments shows where they start.
         let (false, Some(&marker @ Link::Saved(_))) =
-            (function.is_declared, self.convention.before_arguments.last())
+            (function.is_declared, convention.before_arguments.last())
         else {
             return arity;
         };
@@ -198,16 +199,17 @@ impl Monitor {
         arity.filter(is_marked).or_else(|| (0..MOST_ARGUMENTS).find(is_marked)).or(arity)
     }
 
-    pub(crate) fn enter_function(&mut self, return_address: Address) {
+    #[inline(always)]
+    pub(crate) fn enter_function(&mut self, convention: &Convention, return_address: Address) {
         if self.callers.is_empty() {
             return;
         }
         let (first, entry) = (i64::from(self.current.values_end), self.shadow.height);
-        let links = self.convention.after_arguments;
+        let links = convention.after_arguments;
         let is_standard = entry - first == links.len() as i64
-            && (first..)
-                .zip(links)
-                .all(|(slot, &link)| self.fits(link, self.shadow.cell(slot).value, return_address));
+            && (first..).zip(links).all(|(slot, &link)| {
+                self.fits(convention, link, self.shadow.cell(slot).value, return_address)
+            });
         if is_standard {
             for (slot, &link) in (first..).zip(links) {
                 self.mark_link(slot, link);
@@ -222,17 +224,23 @@ impl Monitor {
         self.current.return_address = return_address;
         self.current.entry = entry as i32;
         self.current.is_standard = is_standard;
-        self.sites.previous = Address::MAX / 2;
-        self.doubts.on_entry(self.convention.stale_on_entry);
+        self.sites.previous = Sites::NOWHERE;
+        self.doubts.on_entry(convention.stale_on_entry);
         self.announce(|_| CallEvent::Entered);
     }
 
     /// Whether a linkage word that holds `value` can be `link`.
-    #[inline]
-    fn fits(&self, link: Link, value: Word, return_address: Address) -> bool {
+    #[inline(always)]
+    fn fits(
+        &self,
+        convention: &Convention,
+        link: Link,
+        value: Word,
+        return_address: Address,
+    ) -> bool {
         match link {
             Link::ReturnAddress => value == return_address as Word,
-            Link::Saved(register) if self.convention.preserved.contains(register) => {
+            Link::Saved(register) if convention.preserved.contains(register) => {
                 value
                     == self
                         .change_of(register)
@@ -257,34 +265,35 @@ impl Monitor {
             .find(|change| change.register == register)
     }
 
-    #[inline]
-    pub(crate) fn begin_return(&mut self, target: Address, certain: bool) {
+    #[inline(always)]
+    pub(crate) fn begin_return(&mut self, convention: &Convention, target: Address, certain: bool) {
         if target != self.current.return_address {
             if certain {
                 self.check_stray_return(target);
             }
         } else if !self.callers.is_empty() {
             self.current.leaving = Some(self.now.address);
-            self.check_words_at_return();
+            self.check_words_at_return(convention);
         }
     }
 
-    pub(crate) fn end_call(&mut self) {
+    #[inline(always)]
+    pub(crate) fn end_call(&mut self, convention: &Convention) {
         let Some(at) = self.current.leaving else { return };
-        self.check_return(at);
+        self.check_return(convention, at);
         self.announce(|monitor| CallEvent::Returned { result: monitor.result(), at });
         self.meter_return();
         self.changes.truncate(self.current.first_change as usize);
-        self.doubts.on_return(self.convention.stale_on_return, self.current.called);
+        self.doubts.on_return(convention.stale_on_return, self.current.called);
         // A call that is the last instruction of its function falls through when it is over.
-        self.sites.previous = match self.convention.restores {
+        self.sites.previous = match convention.restores {
             Party::Callee => self.current.called.address,
             Party::Caller => self.now.address,
         };
         if let Some(caller) = self.callers.pop() {
             self.current = caller;
         }
-        self.current.untouched = self.current.untouched - self.convention.stale_on_return;
+        self.current.untouched = self.current.untouched - convention.stale_on_return;
         self.checker.unwind(self.callers.len());
     }
 

@@ -2,15 +2,15 @@
 //! from a breach that has already been reported.
 
 mod control;
+mod doubts;
 mod ownership;
 mod returns;
-mod values;
 
 use std::collections::HashSet;
 
 use machine::Address;
 
-pub(crate) use values::Doubts;
+pub(crate) use doubts::Doubts;
 
 use crate::{Finding, Moment, Monitor, Rule};
 

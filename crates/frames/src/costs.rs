@@ -58,7 +58,7 @@ impl Meter {
 
 impl Monitor {
     /// Books the time and stack since the last call or return to the innermost function.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn meter_return(&mut self) {
         let (meter, known) = (&mut self.meter, &mut self.functions[self.current.function as usize]);
         known.own_steps += self.now.step - meter.switched_at;
@@ -68,7 +68,7 @@ impl Monitor {
     }
 
     /// Books a call to `function`, whose frame starts at `base`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn meter_call(&mut self, function: u32, base: i64) {
         self.meter_return();
         let caller = &mut self.functions[self.current.function as usize];

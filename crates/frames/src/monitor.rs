@@ -1,19 +1,16 @@
-//! The observer that follows a run. This file takes the events about values; `calls` takes those
-//! about calls, and `check` judges both.
+//! What is known of one run so far. `values` and `calls` keep it up to date, and `check` judges.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use machine::convention::Link;
-use machine::{
-    Access, Address, Call, Convention, Flow, Machine, Observer, Place, Register, RegisterSet, Stop,
-    Word,
-};
+use machine::{Address, Convention, Flow, Machine, Register, RegisterSet, Stop, Word};
 
 use crate::calls::{Activation, CallEvent, Change, Known};
 use crate::check::{Checker, Doubts};
 use crate::costs::Meter;
-use crate::shadow::{Cell, Shadow, State};
+use crate::shadow::Shadow;
+use crate::sites::Sites;
 use crate::{Finding, Moment, Outline, Rule};
 
 #[derive(Clone)]
@@ -35,12 +32,10 @@ pub struct Monitor {
     pub(crate) functions: Vec<Known>,
     pub(crate) function_ids: HashMap<Address, u32>,
 
-    /// The preserved registers and the link register.
-    pub(crate) watched: RegisterSet,
     /// The stack pointer and the frame pointers.
     pub(crate) pointers: RegisterSet,
     /// Registers that are being saved whenever they go to the stack, however they were set.
-    always_saved: RegisterSet,
+    pub(crate) always_saved: RegisterSet,
 
     pub(crate) doubts: Doubts,
     pub(crate) checker: Checker,
@@ -52,37 +47,6 @@ pub struct Monitor {
     pub pauses_on_findings: bool,
     pub(crate) paused: bool,
     pub(crate) event: Option<CallEvent>,
-}
-
-/// What is kept for each instruction of the listing, and for the place just past them.
-#[derive(Clone)]
-pub(crate) struct Sites {
-    origin: Address,
-    stride_bits: u32,
-    pub all: Vec<Site>,
-    /// The instruction that would fall through into the next one to run.
-    pub previous: Address,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Site {
-    pub runs: u64,
-    /// Of the function that starts here, once it has been called.
-    pub function: Option<u32>,
-    /// Falling through to here leaves a function: another one starts, or the code ends.
-    pub is_boundary: bool,
-}
-
-impl Sites {
-    #[inline(always)]
-    pub fn get_mut(&mut self, address: Address) -> Option<&mut Site> {
-        self.all.get_mut((address.wrapping_sub(self.origin) >> self.stride_bits) as usize)
-    }
-
-    #[inline(always)]
-    pub fn before(&self, address: Address) -> Address {
-        address.wrapping_sub(1 << self.stride_bits)
-    }
 }
 
 impl Monitor {
@@ -111,12 +75,7 @@ impl Monitor {
         let mut monitor = Self {
             convention,
             now: Moment { step: 0, address: machine.pc() },
-            sites: Sites {
-                origin: listing.origin,
-                stride_bits: listing.stride_bits,
-                all: vec![Site::default(); listing.instructions.len() + 1],
-                previous: Address::MAX / 2,
-            },
+            sites: Sites::new(listing),
             registers,
             shadow: Shadow::new(convention.stack, machine, floor),
             current: Activation::main(floor, way_out),
@@ -124,10 +83,6 @@ impl Monitor {
             changes: Vec::new(),
             functions: vec![Known::main(machine.pc())],
             function_ids: HashMap::new(),
-            watched: convention
-                .link_register
-                .into_iter()
-                .fold(convention.preserved, RegisterSet::with),
             pointers: convention
                 .frame_pointers
                 .iter()
@@ -227,166 +182,5 @@ impl Monitor {
             + size_of_val(self.sites.all.as_slice())
             + size_of_val(self.callers.as_slice())
             + size_of_val(self.changes.as_slice())
-    }
-
-    #[inline(always)]
-    fn set_register(&mut self, register: Register, value: Word) {
-        let old = std::mem::replace(&mut self.registers[register.index()], value);
-        if register == self.shadow.stack.pointer {
-            return self.move_stack_pointer(old, value);
-        }
-        self.doubts.forget(register);
-        if self.current.untouched.contains(register) {
-            self.current.untouched = self.current.untouched.without(register);
-            if self.watched.contains(register) {
-                self.changes.push(Change { register, old, at: self.now });
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn move_stack_pointer(&mut self, old: Word, value: Word) {
-        let height = self.shadow.stack.height(value);
-        if !self.shadow.stack.is_aligned(value) && self.shadow.stack.is_aligned(old) {
-            self.checker.misaligned_at = self.now;
-        }
-        if height.min(self.shadow.height) < self.shadow.floor && self.callers.is_empty() {
-            // The main program is setting up a stack, or has popped what it never pushed.
-            self.shadow.floor = height;
-            self.current = Activation {
-                untouched: self.current.untouched,
-                ..Activation::main(height, self.current.return_address)
-            };
-            self.meter = self.meter.rebased(height);
-        } else if height > self.shadow.height {
-            self.shadow.allocate(height, self.current.entry.into());
-            self.meter.rise(height);
-        }
-        self.shadow.height = height;
-    }
-
-    #[inline(always)]
-    fn store(&mut self, address: Address, value: Word, holds: Option<Link>) {
-        let slot = self.shadow.slot(address);
-        let (is_early, is_stack) =
-            (slot >= self.shadow.height, slot >= self.shadow.floor && slot <= self.shadow.height);
-        self.meter.stack_writes += u64::from(is_stack);
-        let Some(cell) = self.shadow.cell_mut(slot) else {
-            return self.doubts.forget_word(address);
-        };
-        let old = std::mem::replace(cell, Cell { value, state: State::Written, is_early, holds });
-        if old.holds == Some(Link::ReturnAddress) && old.value != value {
-            self.note_overwritten_return(slot);
-        }
-    }
-
-    /// Whether the word at `address` may be relied on.
-    #[inline(always)]
-    fn load(&mut self, address: Address) -> bool {
-        let slot = self.shadow.slot(address);
-        self.meter.stack_reads +=
-            u64::from(slot >= self.shadow.floor && slot <= self.shadow.height);
-        self.shadow.cell(slot).state == State::Written && !self.doubts.has_any_off_stack()
-    }
-
-    /// What a stack word stands for once `register` is stored in it.
-    #[inline(always)]
-    fn saving(&mut self, register: Register) -> Option<Link> {
-        if self.current.untouched.contains(register) && !self.current.saved.contains(register) {
-            self.current.saved = self.current.saved.with(register);
-            let is_link = Some(register) == self.convention.link_register;
-            return Some(if is_link { Link::ReturnAddress } else { Link::Saved(register) });
-        }
-        self.always_saved.contains(register).then_some(Link::Saved(register))
-    }
-
-    #[inline(always)]
-    fn is_sound(&mut self, place: Place) -> bool {
-        match place {
-            Place::Register(register) => !self.doubts.suspects(register),
-            Place::Memory(address) => self.load(address),
-        }
-    }
-}
-
-impl Observer for Monitor {
-    #[inline(always)]
-    fn step(&mut self, address: Address) {
-        let previous = std::mem::replace(&mut self.sites.previous, address);
-        self.now = Moment { step: self.now.step + 1, address };
-        if let Some(site) = self.sites.get_mut(address) {
-            site.runs += 1;
-            if site.is_boundary && previous == self.sites.before(address) {
-                self.check_fall_through(address);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn uses(&mut self, place: Place) {
-        if !self.is_sound(place) {
-            self.check_use(place);
-        }
-    }
-
-    #[inline(always)]
-    fn write(&mut self, place: Place, value: Word) {
-        match place {
-            Place::Register(register) => self.set_register(register, value),
-            Place::Memory(address) => self.store(address, value, None),
-        }
-    }
-
-    #[inline(always)]
-    fn copy(&mut self, from: Place, to: Place, value: Word) {
-        if !self.is_sound(from) {
-            return self.copy_doubtful(from, to, value);
-        }
-        self.transfer(from, to, value);
-    }
-
-    #[inline(always)]
-    fn reach(&mut self, pointer: Register, address: Address, access: Access) {
-        if self.pointers.contains(pointer) {
-            self.check_reach(pointer, address, access);
-        }
-    }
-
-    #[inline]
-    fn call(&mut self, call: Call) {
-        self.begin_call(call);
-    }
-
-    #[inline]
-    fn enter(&mut self, return_address: Address) {
-        self.enter_function(return_address);
-    }
-
-    #[inline]
-    fn leave(&mut self, target: Address, certain: bool) {
-        self.begin_return(target, certain);
-    }
-
-    #[inline]
-    fn resume(&mut self) {
-        self.end_call();
-    }
-
-    #[inline(always)]
-    fn wants_pause(&self) -> bool {
-        self.paused
-    }
-}
-
-impl Monitor {
-    #[inline(always)]
-    pub(crate) fn transfer(&mut self, from: Place, to: Place, value: Word) {
-        match (from, to) {
-            (Place::Register(register), Place::Memory(address)) => {
-                let holds = self.saving(register);
-                self.store(address, value, holds);
-            }
-            _ => self.write(to, value),
-        }
     }
 }

@@ -22,6 +22,16 @@ pub enum State {
     Doubtful,
 }
 
+impl Cell {
+    #[inline(always)]
+    fn allocate(&mut self) {
+        match self.is_early {
+            true => self.is_early = false,
+            false => (self.state, self.holds) = (State::Unwritten, None),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Shadow {
     pub stack: Stack,
@@ -60,9 +70,21 @@ impl Shadow {
         self.floor <= slot && slot < self.height
     }
 
+    /// Whether `slot` is live, or the free one that a push or a pop passes through.
+    #[inline(always)]
+    pub fn is_near(&self, slot: i64) -> bool {
+        self.floor <= slot && slot <= self.height
+    }
+
+    /// None for a slot that has never been in use.
+    #[inline(always)]
+    pub fn get(&self, slot: i64) -> Option<&Cell> {
+        self.cells.get(usize::try_from(slot).ok()?)
+    }
+
     #[inline(always)]
     pub fn cell(&self, slot: i64) -> Cell {
-        self.cells.get(slot as usize).copied().unwrap_or_default()
+        self.get(slot).copied().unwrap_or_default()
     }
 
     /// None where the stack can never be.
@@ -87,14 +109,19 @@ impl Shadow {
     /// sequence may pop and cover again.
     #[inline(always)]
     pub fn allocate(&mut self, height: i64, kept: i64) {
-        let first = self.height.max(kept);
-        for slot in first..height.min(first + Self::MOST_MARKED_AT_ONCE) {
-            match self.cell_mut(slot) {
-                Some(cell) if cell.is_early => cell.is_early = false,
-                Some(cell) => (cell.state, cell.holds) = (State::Unwritten, None),
-                None => break,
-            }
+        let is_push = height == self.height + 1 && self.height >= kept;
+        match self.cells.get_mut(self.height as usize) {
+            Some(cell) if is_push => cell.allocate(),
+            _ => self.allocate_all(self.height.max(kept), height),
         }
+    }
+
+    #[inline(never)]
+    fn allocate_all(&mut self, first: i64, end: i64) {
+        let (first, end) = (first.max(0), end.min(first + Self::MOST_MARKED_AT_ONCE));
+        self.cell_mut(end.min(self.stack.capacity.into()) - 1);
+        let cells = self.cells.get_mut(first as usize..).unwrap_or_default();
+        cells.iter_mut().take((end - first).max(0) as usize).for_each(Cell::allocate);
     }
 
     pub fn footprint(&self) -> usize {

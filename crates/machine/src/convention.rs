@@ -9,7 +9,7 @@
 
 use crate::{Address, Register, RegisterSet, Word};
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Convention {
     /// As `--convention` spells it.
     pub name: &'static str,
@@ -148,6 +148,20 @@ pub struct Advice {
     pub stack_balance: &'static str,
     pub outside_frame: &'static str,
     pub missing_return: &'static str,
+}
+
+impl Convention {
+    /// The registers that a function must give back: the preserved ones and the link register.
+    #[inline(always)]
+    pub fn watched(&self) -> RegisterSet {
+        self.link_register.map_or(self.preserved, |link| self.preserved.with(link))
+    }
+
+    /// What a function may reach through `register`, if that is a frame pointer.
+    #[inline(always)]
+    pub fn region_of(&self, register: Register) -> Option<Region> {
+        self.frame_pointers.iter().find(|it| it.register == register).map(|it| it.reaches)
+    }
 }
 
 impl Stack {

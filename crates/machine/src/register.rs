@@ -15,12 +15,13 @@ impl Register {
     }
 }
 
+/// Two words, because one bit of a `u128` is slow to reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RegisterSet(u128);
+pub struct RegisterSet([u64; 2]);
 
 impl RegisterSet {
-    pub const EMPTY: Self = Self(0);
-    pub const ALL: Self = Self(!0);
+    pub const EMPTY: Self = Self([0; 2]);
+    pub const ALL: Self = Self([!0; 2]);
 
     pub const fn of(registers: &[Register]) -> Self {
         match registers {
@@ -31,26 +32,42 @@ impl RegisterSet {
 
     /// The registers from `first` to `last`, both included.
     pub const fn range(first: Register, last: Register) -> Self {
-        Self(!0 << first.index() & !0 >> (Register::LIMIT - 1 - last.index()))
+        if first.0 > last.0 {
+            return Self::EMPTY;
+        }
+        Self::range(Register(first.0 + 1), last).with(first)
     }
 
+    #[inline]
     pub const fn and(self, more: Self) -> Self {
-        Self(self.0 | more.0)
+        Self([self.0[0] | more.0[0], self.0[1] | more.0[1]])
     }
 
     #[inline]
-    pub const fn with(self, register: Register) -> Self {
-        Self(self.0 | 1 << register.index())
+    pub const fn with(mut self, register: Register) -> Self {
+        self.insert(register);
+        self
     }
 
     #[inline]
-    pub const fn without(self, register: Register) -> Self {
-        Self(self.0 & !(1 << register.index()))
+    pub const fn without(mut self, register: Register) -> Self {
+        self.remove(register);
+        self
     }
 
     #[inline]
-    pub const fn contains(self, register: Register) -> bool {
-        self.0 & 1 << register.index() != 0
+    pub const fn insert(&mut self, register: Register) {
+        self.0[register.index() / 64] |= 1 << (register.index() % 64);
+    }
+
+    #[inline]
+    pub const fn remove(&mut self, register: Register) {
+        self.0[register.index() / 64] &= !(1 << (register.index() % 64));
+    }
+
+    #[inline]
+    pub const fn contains(&self, register: Register) -> bool {
+        self.0[register.index() / 64] >> (register.index() % 64) & 1 != 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Register> {
@@ -70,6 +87,6 @@ impl Sub for RegisterSet {
     type Output = Self;
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+        Self([self.0[0] & !other.0[0], self.0[1] & !other.0[1]])
     }
 }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use frames::Monitor;
+use frames::{AnyConvention, ConventionOf, Monitor};
 use machine::{Backend, Convention, Host, Interpreter, Machine, Stop};
 
 pub static ISAS: &[Isa] = &[Isa::of::<scope::Cpu>(), Isa::of::<nandgame::Cpu>()];
@@ -15,15 +15,7 @@ pub struct Isa {
 
 impl Isa {
     const fn of<M: Interpreter + Machine>() -> Self {
-        Self {
-            backend: M::BACKEND,
-            monitored: |machine, host, monitor, budget| match (&mut *machine as &mut dyn Any)
-                .downcast_mut::<M>()
-            {
-                Some(machine) => machine.interpret(host, monitor, budget),
-                None => machine.observe(host, monitor, budget),
-            },
-        }
+        Self { backend: M::BACKEND, monitored: monitored::<M> }
     }
 
     pub fn named(name: &str) -> Option<&'static Isa> {
@@ -43,6 +35,25 @@ impl Isa {
         ISAS.iter().find_map(|isa| {
             Some((isa, *isa.backend.conventions.iter().find(|it| it.name == name)?))
         })
+    }
+}
+
+fn monitored<M: Interpreter + Machine>(
+    machine: &mut dyn Machine,
+    host: &mut dyn Host,
+    monitor: &mut Monitor,
+    budget: u64,
+) -> Stop {
+    let conventions = M::BACKEND.conventions.iter();
+    let number = conventions.copied().position(|it| std::ptr::eq(it, monitor.outline().convention));
+    match ((&mut *machine as &mut dyn Any).downcast_mut::<M>(), number) {
+        (Some(cpu), Some(0)) => {
+            cpu.interpret(host, &mut monitor.events::<ConventionOf<M, 0>>(), budget)
+        }
+        (Some(cpu), Some(1)) if const { M::BACKEND.conventions.len() > 1 } => {
+            cpu.interpret(host, &mut monitor.events::<ConventionOf<M, 1>>(), budget)
+        }
+        _ => machine.observe(host, &mut monitor.events::<AnyConvention>(), budget),
     }
 }
 

@@ -1,6 +1,6 @@
 //! A machine that runs under a monitor.
 
-use frames::{Monitor, StagedCall};
+use frames::{AnyConvention, Monitor, StagedCall};
 use machine::{Host, Machine, Observer, Stop};
 
 use crate::{Isa, Loaded};
@@ -53,7 +53,11 @@ impl Watched {
         budget: u64,
     ) -> Stop {
         self.monitor.proceed();
-        let stop = self.machine.observe(host, &mut (&mut self.monitor, observer), budget);
+        let stop = self.machine.observe(
+            host,
+            &mut (&mut self.monitor.events::<AnyConvention>(), observer),
+            budget,
+        );
         self.monitor.stopped(&*self.machine, &stop);
         stop
     }

@@ -9,9 +9,7 @@ impl Monitor {
     /// The word at `slot` held a return address, and has just been given another value.
     #[cold]
     pub(crate) fn note_overwritten_return(&mut self, slot: i64) {
-        if slot >= self.shadow.height.max(self.current.entry.into())
-            || self.current.leaving.is_some()
-        {
+        if self.current.leaving.is_some() {
             return;
         }
         let holds_slot = |base: i32| i64::from(base) <= slot;
@@ -36,10 +34,10 @@ impl Monitor {
             return;
         }
         if self.depth() > 0 {
-            self.check_words_at_return();
+            self.check_words_at_return(self.convention);
         }
         if self.convention.link_register.is_some() {
-            self.check_height(self.now.address);
+            self.check_height(self.convention, self.now.address);
         }
         let in_slot = self
             .checker

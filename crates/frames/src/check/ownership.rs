@@ -1,7 +1,7 @@
 //! `outside-frame`: which slots a function may name through the stack and frame pointers.
 
 use machine::convention::{Link, Party, PointsAt, Region};
-use machine::{Access, Address, Register};
+use machine::{Access, Address, Convention, Register};
 use syntax::text::count;
 
 use super::{Mistake, Report};
@@ -19,26 +19,37 @@ enum Trespass {
 
 impl Monitor {
     #[inline(always)]
-    pub(crate) fn check_reach(&mut self, pointer: Register, address: Address, access: Access) {
-        let slot = self.shadow.slot(address);
-        let is_own = i64::from(self.current.entry) <= slot && slot < self.shadow.height;
-        if !(is_own && pointer == self.shadow.stack.pointer)
-            && let Some(trespass) = self.trespass(pointer, slot, access)
-        {
+    pub(crate) fn check_reach(
+        &mut self,
+        convention: &Convention,
+        pointer: Register,
+        address: Address,
+        access: Access,
+    ) {
+        let (frame, slot) = (&self.current, convention.stack.slot(address));
+        let is_own = i64::from(frame.entry) <= slot && slot < self.shadow.height;
+        let is_argument = i64::from(frame.values_start) <= slot && slot < frame.values_end.into();
+        // Nearly every access is settled here.
+        let is_plainly_fair = match convention.region_of(pointer) {
+            None if pointer != convention.stack.pointer => true,
+            None | Some(Region::Frame | Region::FrameIfSet) => {
+                is_own || is_argument && slot < self.shadow.height
+            }
+            Some(Region::Arguments) => is_argument,
+            Some(Region::Locals) => false,
+        };
+        if !is_plainly_fair && let Some(trespass) = self.trespass(pointer, slot, access) {
             self.report_trespass(trespass, pointer, address, access);
         }
     }
 
-    #[inline]
     fn trespass(&self, pointer: Register, slot: i64, access: Access) -> Option<Trespass> {
-        let Some(frame_pointer) =
-            self.convention.frame_pointers.iter().find(|it| it.register == pointer)
-        else {
+        let Some(region) = self.convention.region_of(pointer) else {
             return self.outside_frame(pointer, slot, access);
         };
         let frame = &self.current;
         let pointed = self.shadow.slot(self.registers[pointer.index()] as Address);
-        match frame_pointer.reaches {
+        match region {
             // The main program has no frame for a frame pointer to point at.
             _ if !frame.is_standard => None,
             Region::Frame => self.outside_frame(pointer, slot, access),
@@ -122,7 +133,7 @@ impl Monitor {
     fn could_not_be_argument(&self, holds: Option<Link>, access: Access) -> bool {
         holds == Some(Link::ReturnAddress)
             || access == Access::Write
-            || matches!(access, Access::Load(register) if self.watched.contains(register))
+            || matches!(access, Access::Load(register) if self.convention.watched().contains(register))
     }
 
     #[cold]

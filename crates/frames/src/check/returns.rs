@@ -1,7 +1,7 @@
 //! `stack-balance` and `preserved-register`: what a call must leave as it found it.
 
-use machine::Address;
 use machine::convention::{Link, Party, ResultPlace};
+use machine::{Address, Convention};
 use syntax::text::count;
 
 use super::{Mistake, Report};
@@ -10,26 +10,26 @@ use crate::{Moment, Monitor, Rule};
 
 impl Monitor {
     /// A call is over. `at` is its returning instruction.
-    #[inline]
-    pub(crate) fn check_return(&mut self, at: Address) {
-        self.check_height(at);
+    #[inline(always)]
+    pub(crate) fn check_return(&mut self, convention: &Convention, at: Address) {
+        self.check_height(convention, at);
         for index in self.current.first_change as usize..self.changes.len() {
             let change = self.changes[index];
             if self.registers[change.register.index()] != change.old
-                && self.convention.preserved.contains(change.register)
+                && convention.preserved.contains(change.register)
             {
                 self.report_clobbered(change, at);
             }
         }
-        if let ResultPlace::Register(register) = self.convention.result {
+        if let ResultPlace::Register(register) = convention.result {
             self.check_result(register);
         }
     }
 
     /// A return begins, on a machine whose return instruction pops the linkage.
-    #[inline]
-    pub(crate) fn check_words_at_return(&mut self) {
-        if let Some(wanted) = self.convention.words_at_return {
+    #[inline(always)]
+    pub(crate) fn check_words_at_return(&mut self, convention: &Convention) {
+        if let Some(wanted) = convention.words_at_return {
             let own = self.shadow.height - i64::from(self.current.entry);
             if own != wanted.into() {
                 self.report_imbalance(self.now.address, own - i64::from(wanted), |monitor| {
@@ -53,9 +53,9 @@ impl Monitor {
     }
 
     /// Compares the stack's height with what the convention demands once a call is over.
-    #[inline]
-    pub(crate) fn check_height(&mut self, at: Address) {
-        let excess = self.excess();
+    #[inline(always)]
+    pub(crate) fn check_height(&mut self, convention: &Convention, at: Address) {
+        let excess = self.excess(convention);
         if excess != 0 {
             self.report_imbalance(at, excess, |monitor| {
                 let stack = monitor.shadow.stack;
@@ -68,15 +68,15 @@ impl Monitor {
                 format!("`{name}` ends up as {}, and must be {}", show(actual), show(wanted))
             });
         }
-        if !self.shadow.stack.is_aligned(self.registers[self.shadow.stack.pointer.index()]) {
+        if !convention.stack.is_aligned(self.registers[convention.stack.pointer.index()]) {
             self.check_alignment(Moment { address: at, ..self.now });
         }
     }
 
     /// How many words too high the stack is for the innermost call to be over.
-    #[inline]
-    fn excess(&mut self) -> i64 {
-        let (convention, end) = (self.convention, i64::from(self.current.values_end));
+    #[inline(always)]
+    fn excess(&mut self, convention: &Convention) -> i64 {
+        let end = i64::from(self.current.values_end);
         let (Party::Callee, Some(caller)) = (convention.removes_arguments, self.callers.last())
         else {
             return self.shadow.height - end;

@@ -54,7 +54,7 @@ impl Doubts {
 
     #[inline(always)]
     pub fn forget(&mut self, register: Register) {
-        self.suspect = self.suspect.without(register);
+        self.suspect.remove(register);
     }
 
     #[inline(always)]
@@ -69,13 +69,13 @@ impl Doubts {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn on_entry(&mut self, stale: RegisterSet) {
         (self.suspect, self.carrying) = (self.suspect | stale, self.carrying - stale);
         self.has_returned = false;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn on_return(&mut self, stale: RegisterSet, call: Moment) {
         self.on_entry(stale);
         (self.last_call, self.has_returned) = (call, true);
@@ -124,7 +124,7 @@ impl Monitor {
     #[cold]
     pub(crate) fn copy_doubtful(&mut self, from: Place, to: Place, value: Word) {
         let doubt = self.doubt(from);
-        self.transfer(from, to, value);
+        self.transfer(self.convention, from, to, value);
         let Some(saved) = doubt else { return };
         let fetched = Doubt { fetched: saved.fetched.or(Some(self.now)), ..saved };
         match to {
