@@ -121,6 +121,11 @@ impl Monitor {
         Some((&self.functions[function as usize].function.name, number))
     }
 
+    /// How often the innermost function has been called.
+    pub fn call_number(&self) -> u64 {
+        self.functions[self.current.function as usize].calls
+    }
+
     /// The functions called so far, in the order of their first calls, and how often each.
     pub fn calls_by_function(&self) -> impl Iterator<Item = (&str, u64)> {
         let called = self.functions.iter().filter(|known| known.calls > 0);

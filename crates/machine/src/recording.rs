@@ -17,6 +17,11 @@ impl<H: Host> Recorder<H> {
         Self { host, replies: Vec::new(), bytes: 0 }
     }
 
+    /// How many replies it has kept.
+    pub fn position(&self) -> usize {
+        self.replies.len()
+    }
+
     /// The host, and its replies unless there were too many to keep.
     pub fn finish(self) -> (H, Option<Recording>) {
         (self.host, (self.bytes <= Self::MOST_BYTES).then_some(Recording(self.replies)))
@@ -44,7 +49,12 @@ pub struct Recording(Vec<Result<Reply, Stop>>);
 
 impl Recording {
     pub fn replay(&self) -> Replay<'_> {
-        Replay(self.0.iter())
+        self.replay_from(0)
+    }
+
+    /// From an earlier [`Recorder::position`].
+    pub fn replay_from(&self, position: usize) -> Replay<'_> {
+        Replay(self.0[position..].iter())
     }
 }
 

@@ -6,17 +6,20 @@
 mod difference;
 mod focus;
 mod reasons;
+mod run;
+mod shared;
 mod table;
 
-use frames::{Costs, Monitor};
-use machine::{Address, Buffers, Host, Recorder, Recording, Reply, Request, Stop};
+use machine::{Host, Stop};
 
 pub use difference::{CallSteps, Difference, Milestone, Side, shared_functions};
 pub use focus::{At, completeness};
+pub use run::Run;
 pub use table::Row;
 
+use crate::Loaded;
 use crate::picture::StackPicture;
-use crate::{Loaded, Watched};
+use shared::Shared;
 
 pub struct Comparison {
     pub runs: Vec<Run>,
@@ -27,20 +30,6 @@ pub struct Comparison {
     pub differences: Vec<Difference>,
     /// Why they disagree, where that can be told.
     pub reasons: Vec<String>,
-}
-
-pub struct Run {
-    /// The heading of its column: its convention, or its file where that tells runs apart.
-    pub title: String,
-    pub program: Loaded,
-    pub output: Vec<u8>,
-    pub stop: Stop,
-    pub pc: Address,
-    pub steps: u64,
-    pub costs: Costs,
-    /// As it was at the end.
-    pub monitor: Monitor,
-    recording: Option<Recording>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,30 +48,7 @@ pub fn compare(programs: Vec<Loaded>, host: &mut dyn Host, max_steps: u64) -> Co
     let mut chunks = Vec::new();
     let titles = titles(&programs);
     let runs: Vec<Run> = (programs.into_iter().zip(titles))
-        .map(|(program, title)| {
-            let mut recorder = Recorder::new(Shared {
-                outer: host,
-                chunks: &mut chunks,
-                taken: 0,
-                own: Buffers::new(""),
-            });
-            let mut watched = Watched::new(&program);
-            let stop = watched.finish(&mut recorder, max_steps);
-            let (shared, recording) = recorder.finish();
-            let (pc, steps, costs) =
-                (watched.machine.pc(), watched.steps(), watched.monitor.costs());
-            Run {
-                title,
-                program,
-                output: shared.own.output,
-                stop,
-                pc,
-                steps,
-                costs,
-                monitor: watched.monitor,
-                recording,
-            }
-        })
+        .map(|(program, title)| Run::new(title, program, Shared::new(host, &mut chunks), max_steps))
         .collect();
 
     let verdict = verdict(&runs);
@@ -137,33 +103,6 @@ fn most_usual(runs: &[Run]) -> Option<usize> {
     })
 }
 
-impl Run {
-    pub fn is_unfinished(&self) -> bool {
-        !matches!(self.stop, Stop::Halted(_) | Stop::Faulted(_))
-    }
-
-    fn matches(&self, other: &Run) -> bool {
-        self.output == other.output
-            && std::mem::discriminant(&self.stop) == std::mem::discriminant(&other.stop)
-    }
-
-    /// A host that repeats this run, unless it read too much to keep.
-    pub fn replay(&self) -> Option<machine::Replay<'_>> {
-        self.recording.as_ref().map(Recording::replay)
-    }
-
-    /// How it ended, in a word or three.
-    pub fn ending(&self) -> &'static str {
-        match self.stop {
-            Stop::Halted(_) => "halted",
-            Stop::Faulted(_) => "fault",
-            Stop::Paused => "step limit",
-            Stop::Waiting => "waiting",
-            Stop::OutputClosed => "output limit",
-        }
-    }
-}
-
 impl Comparison {
     /// For each run, the stack at the call that `at` picks; none where it makes no such call.
     pub fn frames(&self, at: &At) -> Vec<Option<StackPicture>> {
@@ -173,37 +112,5 @@ impl Comparison {
     /// For each run, the step at which [`Comparison::frames`] draws it.
     pub fn steps_at(&self, at: &At) -> Vec<Option<u64>> {
         focus::pictures(&self.runs, at).into_iter().map(|found| Some(found?.0)).collect()
-    }
-}
-
-/// Reads the outer host's input once for all runs, and keeps each run's output.
-struct Shared<'a> {
-    outer: &'a mut dyn Host,
-    chunks: &'a mut Vec<Vec<u8>>,
-    taken: usize,
-    own: Buffers,
-}
-
-impl Host for Shared<'_> {
-    fn print(&mut self, bytes: &[u8]) -> Result<(), Stop> {
-        self.own.print(bytes)
-    }
-
-    fn ask(&mut self, request: Request) -> Result<Reply, Stop> {
-        match request {
-            Request::Input => {
-                if self.taken == self.chunks.len() {
-                    self.chunks.push(self.outer.ask(request)?.bytes().to_vec());
-                }
-                let chunk = self.chunks[self.taken].clone();
-                self.taken += usize::from(!chunk.is_empty());
-                Ok(Reply::Bytes(chunk))
-            }
-            Request::Clock
-            | Request::Seed
-            | Request::Sleep { .. }
-            | Request::Write { handle: 2, .. } => self.own.ask(request),
-            _ => self.outer.ask(request),
-        }
     }
 }

@@ -154,9 +154,12 @@ impl Run {
         &'a self,
         functions: &'a HashSet<String>,
     ) -> Option<CallSteps<'a, machine::Replay<'a>>> {
-        // One step more lets a halt or a fault happen again.
-        let max_steps = self.steps + u64::from(!self.is_unfinished());
-        Some(CallSteps::new(Watched::new(&self.program), self.replay()?, max_steps, functions))
+        Some(CallSteps::new(
+            Watched::new(&self.program),
+            self.replay()?,
+            self.replay_steps(),
+            functions,
+        ))
     }
 }
 

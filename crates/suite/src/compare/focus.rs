@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use frames::{Invocation, Monitor, Role, Value};
 use machine::{Host, Stop};
 
-use super::{Milestone, Run, shared_functions};
+use super::{CallSteps, Milestone, Run, shared_functions};
 use crate::picture::StackPicture;
 use crate::{Loaded, Watched};
 
@@ -71,17 +71,23 @@ pub(super) fn pictures(runs: &[Run], at: &At) -> Vec<Option<(u64, StackPicture)>
         .max_by_key(|&(halted, _)| halted);
     let picture = |run: &Run| {
         let call_of = |(name, number): (String, u64)| {
-            find(run, &HashSet::from([name.to_lowercase()]), number, |_| true)
+            let (watched, host) = run.before_call(&name, number)?;
+            let function = HashSet::from([name.to_lowercase()]);
+            let steps = CallSteps::new(watched, host, run.replay_steps(), &function);
+            find(run, steps, |_, monitor| monitor.call_number() == number)
         };
         match at {
             At::Deepest => shared_deepest
                 .clone()
                 .and_then(|(_, call)| call_of(call))
                 .or_else(|| call_of(deepest(run)?)),
-            At::Call(number) => find(run, &shared, *number, |_| true),
+            At::Call(number) => {
+                let mut calls = 1..;
+                find(run, run.call_steps(&shared)?, |_, _| calls.next() == Some(*number))
+            }
             At::CallOf(name, number) => call_of((name.clone(), *number)),
             At::Arguments(name, wanted) => {
-                find(run, &HashSet::from([name.to_lowercase()]), 1, |call| {
+                find(run, run.call_steps(&HashSet::from([name.to_lowercase()]))?, |call, _| {
                     let passed = call.arguments.as_deref().unwrap_or_default();
                     let fits = |(passed, &wanted): (&Value, &i64)| !matches!(passed, &Value::Number(number) if i64::from(number) != wanted);
                     passed.len() >= wanted.len() && passed.iter().zip(wanted).all(fits)
@@ -92,17 +98,15 @@ pub(super) fn pictures(runs: &[Run], at: &At) -> Vec<Option<(u64, StackPicture)>
     runs.iter().map(picture).collect()
 }
 
-/// The stack at call number `number` among the calls of `functions` that pass `test`.
+/// The stack at the first call that passes `test`.
 fn find(
     run: &Run,
-    functions: &HashSet<String>,
-    mut number: u64,
-    test: impl Fn(&Invocation) -> bool,
+    mut steps: CallSteps<impl Host>,
+    mut test: impl FnMut(&Invocation, &Monitor) -> bool,
 ) -> Option<(u64, StackPicture)> {
-    let mut steps = run.call_steps(functions)?;
-    while number > 0 {
+    loop {
         match steps.advance() {
-            Milestone::Call(call) if test(&call) => number -= 1,
+            Milestone::Call(call) if test(&call, &steps.watched.monitor) => break,
             Milestone::End { .. } => return None,
             _ => {}
         }
@@ -119,7 +123,7 @@ fn when_built(program: &Loaded, mut watched: Watched, mut host: impl Host) -> (u
     let draw = |watched: &Watched| {
         (watched.steps(), program.picture(&watched.monitor, FRAMES_SHOWN, WORDS_SHOWN))
     };
-    let mut best = (0, draw(&watched));
+    let mut best = (completeness(&watched.monitor), draw(&watched));
     for _ in 0..MOST_STEPS {
         if watched.advance(&mut host, 1) != Stop::Paused || watched.monitor.depth() != depth {
             break;
@@ -132,11 +136,16 @@ fn when_built(program: &Loaded, mut watched: Watched, mut host: impl Host) -> (u
     best.1
 }
 
-/// Grows as the innermost frame is built: a point for each lasting word, and one for its value.
+/// Grows as the innermost frame is built: a point for each lasting word, for its value, and for each
+/// pointer into the frame.
 pub fn completeness(monitor: &Monitor) -> usize {
     let frame = monitor.frame(monitor.depth(), WORDS_SHOWN);
     let lasting =
         frame.slots.iter().filter(|slot| !matches!(slot.role, Role::Temporary | Role::Unknown));
     let in_registers = frame.registers.iter().filter(|held| held.role == Role::Local).count();
-    lasting.map(|slot| 1 + usize::from(slot.value.is_some())).sum::<usize>() + in_registers
+    let pointers = frame.slots.iter().map(|slot| slot.pointers.len()).sum::<usize>()
+        + monitor.free_word().1.len();
+    lasting.map(|slot| 1 + usize::from(slot.value.is_some())).sum::<usize>()
+        + in_registers
+        + pointers
 }
