@@ -42,6 +42,10 @@ pub struct Args {
     /// Also draw the frames into an SVG file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+
+    /// Also write a page that steps through the runs: one file, which needs no network
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,8 +81,13 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
         files::write_output(path, &args.paths, &svg::draw(&comparison, &pictures))?;
     }
     let names: Vec<_> = args.paths.iter().map(|path| path.to_string_lossy()).collect();
+    let subject = names.join(", ");
+    if let Some(path) = &args.html {
+        let show = web::Show::new(&subject, &comparison, &args.at);
+        files::write_output(path, &args.paths, &web::page(&show))?;
+    }
     let view = comparison::View {
-        subject: &names.join(", "),
+        subject: &subject,
         comparison: &comparison,
         pictures: &pictures,
         at: &args.at,
