@@ -9,22 +9,22 @@ mod output;
 mod scope;
 mod ttk91;
 
-use syntax::{Diagnostic, Sources};
+use syntax::{Diagnostic, Source};
 
 use crate::ir::{Function, Kind, Label, Place, Program, Step, Value};
 use crate::operator::Relation;
 use crate::{Compiled, Target};
 use output::Output;
 
-pub fn emit(program: &Program, sources: &Sources, target: Target) -> Result<Compiled, Diagnostic> {
-    let output = |style| Output::new(program, sources, style);
-    Ok(match target {
-        Target::Scope => scope::Scope::new(output(&scope::STYLE)).program().finish(),
-        Target::Ttk91 => ttk91::Ttk91::new(output(&ttk91::STYLE)).program().finish_with_data()?,
-        Target::Nandgame => nandgame::Nandgame::new(output(&nandgame::STYLE)).program().finish(),
-        Target::MipsStack => mips::Stack::new(output(&mips::STYLE)).program().finish(),
-        Target::MipsO32 => mips::O32::new(output(&mips::STYLE)).program().finish(),
-    })
+pub fn emit(program: &Program, source: &Source, target: Target) -> Result<Compiled, Diagnostic> {
+    let output = |style| Output::new(program, source, target, style);
+    match target {
+        Target::Scope => scope::Scope::new(output(&scope::STYLE)).program(),
+        Target::Ttk91 => ttk91::Ttk91::new(output(&ttk91::STYLE)).program(),
+        Target::Nandgame => nandgame::Nandgame::new(output(&nandgame::STYLE)).program(),
+        Target::MipsStack => mips::Stack::new(output(&mips::STYLE)).program(),
+        Target::MipsO32 => mips::O32::new(output(&mips::STYLE)).program(),
+    }
 }
 
 trait Emitter<'p>: Sized {
@@ -39,6 +39,10 @@ trait Emitter<'p>: Sized {
     /// The globals, and what must run first.
     fn start(&mut self);
     fn halt(&mut self);
+    /// What follows the last function.
+    fn finish(&mut self) -> Result<(), Diagnostic> {
+        Ok(())
+    }
 
     /// Decides where the function's variables live, and writes what stands above its code.
     fn plan(&mut self, _function: &'p Function<'p>) {}
@@ -53,30 +57,26 @@ trait Emitter<'p>: Sized {
     /// Jumps if the relation holds.
     fn branch(&mut self, relation: Relation, left: &Value, right: &Value, target: Label);
 
-    fn finish(mut self) -> Compiled {
-        self.out().render()
-    }
-
-    fn program(mut self) -> Self {
+    fn program(mut self) -> Result<Compiled, Diagnostic> {
         let program = self.out().program;
         self.start();
         self.steps(&program.start_up);
         self.halt();
         for (index, function) in program.functions.iter().enumerate() {
-            self.out().begin_function(index);
+            let exit = self.out().begin_function(index);
             self.plan(function);
             if Self::SAVES_REGISTERS {
                 let mark = self.out().mark();
-                self.function(function);
+                self.function(function, exit);
                 self.out().rewind(mark);
             }
-            self.function(function);
+            self.function(function, exit);
         }
-        self
+        self.finish()?;
+        Ok(self.out().render())
     }
 
-    fn function(&mut self, function: &'p Function<'p>) {
-        let exit = self.out().new_label("exit");
+    fn function(&mut self, function: &'p Function<'p>, exit: Label) {
         self.prologue(function);
         for (span, step) in &function.body {
             self.out().span = Some(*span);

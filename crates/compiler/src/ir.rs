@@ -30,7 +30,7 @@ pub struct Function<'a> {
     pub parameters: Vec<Declared<'a>>,
     /// Those of every block, and the compiler's own.
     pub locals: Vec<Declared<'a>>,
-    /// Each step has the span of its C text.
+    /// Each step has the span of its C text. The last is the return at the closing brace.
     pub body: Vec<(Span, Step)>,
     pub head: Span,
     pub closing_brace: Span,
@@ -60,6 +60,10 @@ impl Declared<'_> {
 }
 
 impl Program<'_> {
+    pub fn has_main(&self) -> bool {
+        self.functions.iter().any(|function| function.name.text == "main")
+    }
+
     pub fn global_words(&self) -> u32 {
         self.globals.last().map_or(0, |last| last.declared.end())
     }
@@ -134,7 +138,10 @@ pub enum Kind {
     Comparison(Relation, Value, Value),
     Logical(Connective, Vec<Value>),
     Conditional(Value, Value, Value),
+    /// The value, after the steps.
     After(Vec<Step>, Value),
+    /// The value as it is before the step, which makes no call: `x++`.
+    Before(Value, Step),
 }
 
 #[derive(Clone)]
@@ -228,6 +235,7 @@ impl Kind {
             Kind::After(steps, last) => {
                 steps.iter().flat_map(Step::operands).chain([last]).collect()
             }
+            Kind::Before(old, step) => [old].into_iter().chain(step.operands()).collect(),
         }
     }
 }
@@ -240,7 +248,7 @@ impl From<Kind> for Value {
             }
             Kind::Load(_) => Effects { reads_shared: true, ..Effects::NONE },
             Kind::Call(_) => Effects { calls: true, ..Effects::NONE },
-            Kind::Input | Kind::After(..) => Effects::WRITES,
+            Kind::Input | Kind::After(..) | Kind::Before(..) => Effects::WRITES,
             _ => Effects::NONE,
         };
         let effects = kind.operands().iter().fold(own, |all, operand| all | operand.effects);

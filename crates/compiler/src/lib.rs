@@ -17,16 +17,19 @@ mod preprocess;
 mod subset;
 mod target;
 mod token;
+mod warnings;
 
 use syntax::{Diagnostic, Diagnostics, FileId, Sources, Span};
 
 pub use target::Target;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Compiled {
     pub assembly: String,
     /// One for each line of `assembly`.
     pub lines: Vec<Origin>,
+    /// What is allowed in C, but hardly meant.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Why a line of assembly is there.
@@ -58,7 +61,8 @@ pub fn compile(
     let unit = parse::parse(&lexemes, &mut errors);
     let program = lower::lower(&unit, target, &mut errors);
     errors.finish()?;
-    emit::emit(&program, sources, target).map_err(|error| vec![error])
+    let compiled = emit::emit(&program, sources.file(file), target).map_err(|error| vec![error])?;
+    Ok(Compiled { warnings: warnings::warnings(&program), ..compiled })
 }
 
 /// A failure whose error is already in the list.

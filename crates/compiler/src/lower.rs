@@ -15,7 +15,7 @@ use crate::ast::{self, Item, Type};
 use crate::ir::{self, Declared, Label, Step, Variable};
 use crate::target::Capacity;
 use crate::token::quoted;
-use crate::{Fallible, Reported, Target};
+use crate::{Fallible, Reported, Target, subset};
 
 /// The result means nothing if there are errors.
 pub fn lower<'a>(
@@ -109,6 +109,9 @@ impl<'l, 'a> Lowerer<'l, 'a> {
         if self.skipped_names.contains(name.text) || self.errors.is_full() {
             return Reported;
         }
+        if let Some(error) = subset::from_library(name) {
+            return self.report(error);
+        }
         let known = self.scopes.iter().rev().flat_map(Symbols::iter).map(|(known, _)| known.text);
         let mut error = Diagnostic::unknown(kind, name, known);
         error.help.get_or_insert_with(|| match kind {
@@ -174,7 +177,7 @@ impl<'l, 'a> Lowerer<'l, 'a> {
     fn call_main(&mut self) {
         let Some(Meaning::Function(callee)) = self.meaning("main") else { return };
         if let Some(first) = self.heads[callee].parameters.iter().flatten().next() {
-            let error = crate::subset::lacks(first.span, "parameters of `main`");
+            let error = subset::lacks(first.span, "parameters of `main`");
             self.report(error.help("write `int main(void)`, and read input with `scanf`"));
         }
         let call = ir::Kind::Call(ir::Call { callee, arguments: Vec::new() });

@@ -58,7 +58,7 @@ impl<'a> Preprocessor<'a> {
             ("include", [first, ..]) => {
                 let header: String = rest.iter().map(|lexeme| lexeme.token.text).collect();
                 let span = first.token.span.to(rest[rest.len() - 1].token.span);
-                if header == "<stdio.h>" {
+                if matches!(&*header, "<stdio.h>" | "\"stdio.h\"") {
                     return Ok(());
                 }
                 let header = quoted(Token { text: &header, span });

@@ -5,7 +5,7 @@ use syntax::{Diagnostic, Span, Token};
 /// How deep statements and expressions may lie in one another. It bounds every recursion of ours.
 pub const MAX_NESTING: u32 = 256;
 /// How many tokens a file may have, those that macros give included.
-pub const MAX_TOKENS: usize = 500_000;
+pub const MAX_TOKENS: usize = 2_000_000;
 
 /// The keywords that the subset has.
 const KEYWORDS: &[&str] =
@@ -28,6 +28,25 @@ pub fn is_keyword(word: Token) -> bool {
 pub fn foreign(token: Token) -> Option<Diagnostic> {
     let (feature, help) = feature(token.text)?;
     Some(lacks(token.span, &format!("{feature} (`{}`)", token.text)).help(help))
+}
+
+/// The error for a name that the standard headers would have declared.
+pub fn from_library(name: Token) -> Option<Diagnostic> {
+    let (feature, help) = match name.text {
+        "true" | "false" => ("Boolean constants", "write 1 for true and 0 for false"),
+        "EOF" | "INT_MAX" | "INT_MIN" | "EXIT_SUCCESS" | "EXIT_FAILURE" | "RAND_MAX" => {
+            ("the library's constants", "give the number a name with `#define`")
+        }
+        "FILE" | "stdin" | "stdout" | "stderr" => ("files", "use `printf` and `scanf`"),
+        "malloc" | "calloc" | "realloc" | "free" => ("the heap", "use an array"),
+        "puts" | "putchar" | "getchar" | "fprintf" | "fscanf" | "sprintf" | "sscanf" | "fflush"
+        | "exit" | "abs" | "rand" | "assert" | "memset" | "memcpy" => {
+            ("library functions", "the only ones are `printf` and `scanf`")
+        }
+        "asm" | "__asm__" | "__attribute__" => ("compiler extensions", "leave it out"),
+        _ => return None,
+    };
+    Some(lacks(name.span, &format!("{feature} (`{}`)", name.text)).help(help))
 }
 
 fn feature(text: &str) -> Option<(&'static str, &'static str)> {

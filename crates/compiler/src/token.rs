@@ -96,6 +96,9 @@ pub fn invalid(token: Token) -> Diagnostic {
         [b'/', b'*', ..] => unclosed("/*", "comment", "*/"),
         [b'"', ..] => unclosed("\"", "string", "\""),
         [b'\'', ..] => unclosed("'", "character constant", "'"),
+        _ if token.text.chars().map(text::latin1).all(char::is_alphabetic) => {
+            subset::lacks(token.span, "letters outside ASCII in names").help("use `a` to `z`")
+        }
         _ => Diagnostic::typographic(token).unwrap_or_else(|| {
             Diagnostic::new(token.span, format!("{} has no meaning in C", quoted(token)))
         }),

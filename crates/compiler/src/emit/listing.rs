@@ -46,7 +46,7 @@ impl Line {
 }
 
 pub fn render(lines: &[Line], style: &Style) -> Compiled {
-    let mut compiled = Compiled { assembly: String::new(), lines: Vec::new() };
+    let mut compiled = Compiled::default();
     let mut write = |text: String, origin: Origin| {
         compiled.assembly.extend([&text, "\n"]);
         compiled.lines.push(origin);

@@ -1,6 +1,5 @@
 //! What the two MIPS conventions share: data, system calls and the names of instructions.
 
-mod allocation;
 mod o32;
 mod stack;
 
@@ -11,7 +10,8 @@ use crate::operator::{Operator, Relation};
 pub use o32::O32;
 pub use stack::Stack;
 
-/// SPIM refuses a label that is spelled like an instruction, and starts at `main`.
+/// SPIM refuses a label that is spelled like an instruction, and starts at `main`. MARS reads `NaN`
+/// and `Infinity` as numbers.
 pub static STYLE: Style = Style {
     comment: "#",
     jump: "j",
@@ -27,7 +27,8 @@ pub static STYLE: Style = Style {
         rfe rol ror rotr rotrv sb sc sd sdbbp sdc1 sdc2 sdxc1 seb seh seq sge sgeu sgt sgtu sh sle
         sleu sll sllv slt slti sltiu sltu sne sra srav srl srlv ssnop sub subi subiu subu suxc1 sw
         swc1 swc2 swl swr swxc1 sync synci syscall teq teqi tge tgei tgeiu tgeu tlbp tlbr tlbwi
-        tlbwr tlt tlti tltiu tltu tne tnei ulh ulhu ulw ush usw wait wrpgpr wsbh xor xori",
+        tlbwr tlt tlti tltiu tltu tne tnei ulh ulhu ulw ush usw wait wrpgpr wsbh xor xori
+        nan infinity",
 };
 
 type Register = &'static str;
@@ -38,6 +39,7 @@ const WIDE: Register = "$t9";
 /// The data segment, and the label that SPIM starts at.
 fn start(out: &mut Output) {
     let globals = &out.program.globals;
+    out.begin_globals();
     if !globals.is_empty() {
         out.emit(".data");
     }
@@ -51,6 +53,7 @@ fn start(out: &mut Output) {
             out.emit(format!(".space {}", 4 * zeros));
         }
     }
+    out.begin_start_up();
     out.emit(".text");
     out.emit(".globl main");
     out.label("main");

@@ -44,7 +44,8 @@ impl<'p> Nandgame<'p> {
         let (declared, name) = (self.out.declared(variable), self.out.describe(variable, index));
         let instruction = match variable {
             Variable::Global(global) if index == 0 => {
-                format!("{verb}_STATIC {}", self.out.globals[global])
+                self.out.emit(format!("{verb}_STATIC {}", self.out.globals[global]));
+                return;
             }
             Variable::Global(_) => format!("{verb}_STATIC {}", address(declared) + index),
             Variable::Parameter(_) => format!("{verb}_ARG {}", declared.position),
@@ -83,6 +84,10 @@ impl<'p> Nandgame<'p> {
             Kind::After(steps, last) => {
                 self.steps(steps);
                 self.push(last);
+            }
+            Kind::Before(old, step) => {
+                self.push(old);
+                self.step(step);
             }
         }
     }
@@ -147,12 +152,10 @@ impl<'p> Nandgame<'p> {
     fn call(&mut self, Call { callee, arguments }: &Call) {
         for (index, argument) in arguments.iter().enumerate() {
             self.push(argument);
-            if argument.is_plain() {
-                self.out.passes(*callee, index);
-            }
+            self.out.computes_argument(*callee, index, argument);
         }
         let call = format!("CALL {} {}", self.out.functions[*callee], arguments.len());
-        self.out.emit(call).part(Part::SetUp, "link and jump; then the clean-up");
+        self.out.emit(call).part(Part::SetUp, "link, jump; on return, the clean-up");
     }
 }
 
@@ -165,10 +168,12 @@ impl<'p> Emitter<'p> for Nandgame<'p> {
 
     fn start(&mut self) {
         let globals = &self.out.program.globals;
+        self.out.begin_globals();
         for (number, global) in globals.iter().enumerate() {
             let name = &self.out.globals[number];
             self.out.plain(format!("DEFINE {name} {}", address(&global.declared)));
         }
+        self.out.begin_start_up();
         self.out.emit("INIT_STACK");
         for (number, global) in globals.iter().enumerate() {
             for (index, &value) in (0..).zip(&global.values).filter(|(_, value)| **value != 0) {

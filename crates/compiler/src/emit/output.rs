@@ -3,13 +3,13 @@
 
 use std::collections::HashMap;
 
-use syntax::{Sources, Span, text};
+use syntax::{Source, Span, text};
 
 use super::listing::{self, Form, Line, Style};
 use super::names::{Names, shortened};
 use crate::ir::{Declared, Function, Kind, Label, Program, Value, Variable};
 use crate::operator::Operator;
-use crate::{Compiled, Origin, Part};
+use crate::{Compiled, Origin, Part, Target};
 
 pub struct Output<'p> {
     pub program: &'p Program<'p>,
@@ -19,7 +19,7 @@ pub struct Output<'p> {
     pub globals: Vec<String>,
     /// The C text that the next lines come from.
     pub span: Option<Span>,
-    sources: &'p Sources,
+    source: &'p Source,
     style: &'static Style,
     function: usize,
     lines: Vec<Line>,
@@ -41,22 +41,29 @@ struct Progress {
 pub struct Mark(usize, Option<Span>, Progress);
 
 impl<'p> Output<'p> {
-    pub fn new(program: &'p Program<'p>, sources: &'p Sources, style: &'static Style) -> Self {
+    pub fn new(
+        program: &'p Program<'p>,
+        source: &'p Source,
+        target: Target,
+        style: &'static Style,
+    ) -> Self {
         let mut names = Names::new(style.reserved);
-        Self {
+        let mut output = Self {
             functions: program.functions.iter().map(|each| names.claim(each.name.text)).collect(),
             globals: program.globals.iter().map(|each| names.claim(each.declared.name)).collect(),
             program,
             names,
             span: None,
-            sources,
+            source,
             style,
             function: 0,
             lines: Vec::new(),
             label_names: HashMap::new(),
             jumps: HashMap::new(),
             progress: Progress { last_label: program.labels, shown_line: 0, is_reachable: true },
-        }
+        };
+        output.comment(&format!("Compiled for {target} from {}", quotation(source.name())));
+        output
     }
 
     pub fn function(&self) -> &'p Function<'p> {
@@ -123,6 +130,18 @@ impl<'p> Output<'p> {
         self.lines.last_mut().into_iter().for_each(|line| line.part(Part::SetUp, &argument));
     }
 
+    /// The last instruction left an argument in its place. Computing one is work of the body.
+    pub fn computes_argument(&mut self, callee: usize, index: usize, argument: &Value) {
+        if argument.is_plain() {
+            return self.passes(callee, index);
+        }
+        let name = self.describe_argument(callee, index);
+        if let Some(line) = self.lines.last_mut() {
+            let separator = if line.note.is_empty() { "" } else { "; " };
+            line.note += &format!("{separator}{name}");
+        }
+    }
+
     /// Writes a line that starts in the first column.
     pub fn plain(&mut self, text: impl Into<String>) -> &mut Line {
         self.push(Form::Plain, text.into())
@@ -133,32 +152,47 @@ impl<'p> Output<'p> {
     }
 
     fn show_source(&mut self) {
-        const WIDEST: usize = 100;
-        let Some(span) = self.span else { return };
-        let source = self.sources.file(span.file);
+        let (Some(span), source) = (self.span, self.source) else { return };
         let (first, last) = (source.line_number(span.start), source.line_number(span.end));
         let shown = self.progress.shown_line;
         for number in if (first..=last).contains(&shown) { shown + 1 } else { first }..=last {
-            // SPIM 8 hangs on text that is not ASCII, even in a comment.
-            let line = text::excerpt(source.line(number).1.trim(), WIDEST);
-            let line =
-                line.replace('…', "...").replace(|character: char| !character.is_ascii(), "?");
-            self.comment(format!("{number}: {line}").trim_end());
+            self.comment(format!("{number}: {}", quotation(source.line(number).1)).trim_end());
             self.progress.shown_line = number;
         }
     }
 
-    pub fn begin_function(&mut self, index: usize) {
+    fn blank_line(&mut self) {
+        self.span = None;
+        self.plain("");
+    }
+
+    pub fn section(&mut self, title: &str) {
+        self.blank_line();
+        self.comment(title);
+    }
+
+    pub fn begin_globals(&mut self) {
+        if !self.globals.is_empty() {
+            self.section("Globals");
+        }
+    }
+
+    pub fn begin_start_up(&mut self) {
+        let has_main = self.program.has_main();
+        self.section(if has_main { "Start-up: call main, then halt" } else { "There is no main" });
+    }
+
+    /// Gives the label for its epilogue.
+    pub fn begin_function(&mut self, index: usize) -> Label {
         self.blank_line();
         self.function = index;
         self.span = Some(self.function().head);
         self.progress = Progress { shown_line: 0, is_reachable: true, ..self.progress };
         self.show_source();
-    }
-
-    pub fn blank_line(&mut self) {
-        self.span = None;
-        self.plain("");
+        let exit = self.new_label("exit");
+        let name = self.names.claim(&format!("{}_exit", self.function_label()));
+        self.label_names.insert(exit, name);
+        exit
     }
 
     /// Writes the `@fn` comment. `home` says where a variable is, if the convention does not.
@@ -241,13 +275,20 @@ impl<'p> Output<'p> {
         (self.span, self.progress) = (span, progress);
     }
 
-    pub fn instructions(&self) -> usize {
-        self.lines.iter().filter(|line| line.form == Form::Instruction).count()
+    pub fn instructions(&self) -> impl Iterator<Item = &Line> {
+        self.lines.iter().filter(|line| line.form == Form::Instruction)
     }
 
     pub fn render(&self) -> Compiled {
         listing::render(&self.lines, self.style)
     }
+}
+
+/// The start of `text`, fit for a comment. SPIM 8 hangs on what is not ASCII, even there.
+fn quotation(text: &str) -> String {
+    const WIDEST: usize = 100;
+    let line = text::excerpt(text.trim(), WIDEST).replace('…', "...");
+    line.replace(|character: char| !character.is_ascii(), "?")
 }
 
 /// Operators, each applied to all that stands before it.

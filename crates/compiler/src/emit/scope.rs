@@ -5,7 +5,7 @@ use super::Emitter;
 use super::listing::Style;
 use super::output::Output;
 use crate::Part;
-use crate::ir::{Call, Function, Kind, Label, Place, Value, Variable};
+use crate::ir::{Call, Declared, Function, Kind, Label, Place, Value, Variable};
 use crate::operator::{Operator, Relation};
 
 pub static STYLE: Style = Style {
@@ -34,10 +34,10 @@ impl<'p> Scope<'p> {
     }
 
     fn home(&self, variable: Variable, index: u32) -> Home {
-        let position = self.out.declared(variable).position + index;
+        let declared = self.out.declared(variable);
+        let position = declared.position + index;
         match variable {
-            // Address 0 stays empty, for the null pointer.
-            Variable::Global(_) => Home::Memory(4 * (1 + position)),
+            Variable::Global(_) => Home::Memory(address(declared, index)),
             // Slots count down from the value pushed last, while addresses count up.
             Variable::Parameter(_) => Home::Slot(scope_size(self.out.function()) - 1 - position),
             Variable::Local(_) => Home::Slot(self.out.function().local_words() - 1 - position),
@@ -82,6 +82,10 @@ impl<'p> Scope<'p> {
                 self.steps(steps);
                 self.push(last);
             }
+            Kind::Before(old, step) => {
+                self.push(old);
+                self.step(step);
+            }
         }
     }
 
@@ -119,9 +123,7 @@ impl<'p> Scope<'p> {
     fn call(&mut self, Call { callee, arguments }: &Call) {
         for (index, argument) in arguments.iter().enumerate() {
             self.push(argument);
-            if argument.is_plain() {
-                self.out.passes(*callee, index);
-            }
+            self.out.computes_argument(*callee, index, argument);
         }
         let function = &self.out.program.functions[*callee];
         if let locals @ 1.. = function.local_words() {
@@ -132,6 +134,11 @@ impl<'p> Scope<'p> {
         let call = format!("call {}", self.out.functions[*callee]);
         self.out.emit(call).part(Part::SetUp, "push the return index, jump");
     }
+}
+
+/// Address 0 stays empty, for the null pointer.
+fn address(global: &Declared, index: u32) -> u32 {
+    4 * (1 + global.position + index)
 }
 
 fn scope_size(function: &Function) -> u32 {
@@ -146,6 +153,12 @@ impl<'p> Emitter<'p> for Scope<'p> {
     }
 
     fn start(&mut self) {
+        self.out.begin_globals();
+        for (number, global) in self.out.program.globals.iter().enumerate() {
+            let name = self.out.describe(Variable::Global(number), 0);
+            self.out.comment(&format!("{name} is at address {}", address(&global.declared, 0)));
+        }
+        self.out.begin_start_up();
         for (number, global) in self.out.program.globals.iter().enumerate() {
             for (index, &value) in (0..).zip(&global.values).filter(|(_, value)| **value != 0) {
                 let variable = Variable::Global(number);

@@ -12,9 +12,9 @@ use super::Emitter;
 use super::listing::Style;
 use super::names::shortened;
 use super::output::{Chain, Output};
+use crate::Part;
 use crate::ir::{Call, Function, Global, Kind, Label, Place, Value, Variable};
 use crate::operator::{Operator, Relation};
-use crate::{Compiled, Part};
 
 pub static STYLE: Style = Style {
     comment: ";",
@@ -47,22 +47,6 @@ impl<'p> Ttk91<'p> {
     pub fn new(out: Output<'p>) -> Self {
         let (result, parameters, locals, wide_constants) = Default::default();
         Self { out, depth: 0, registers_used: 0, result, parameters, locals, wide_constants }
-    }
-
-    pub fn finish_with_data(mut self) -> Result<Compiled, Diagnostic> {
-        if !self.wide_constants.is_empty() {
-            self.out.blank_line();
-        }
-        for (value, name) in std::mem::take(&mut self.wide_constants) {
-            self.directive(&name, format!("DC {value}"));
-        }
-        let words = self.out.instructions() + self.out.program.global_words() as usize;
-        if words <= MEMORY_WORDS {
-            return Ok(self.finish());
-        }
-        let last = self.out.function().name.span;
-        Err(Diagnostic::new(last, "the program does not fit in the memory of TTK-91")
-            .note(format!("its code and data take {words} words, and there are {MEMORY_WORDS}")))
     }
 
     fn directive(&mut self, name: &str, directive: String) {
@@ -186,6 +170,10 @@ impl<'p> Ttk91<'p> {
                 self.steps(steps);
                 self.load(last);
             }
+            Kind::Before(old, step) => {
+                self.load(old);
+                self.in_next_register(|emitter| emitter.step(step));
+            }
         }
     }
 
@@ -250,13 +238,33 @@ impl<'p> Emitter<'p> for Ttk91<'p> {
     }
 
     fn start(&mut self) {
+        self.out.begin_globals();
         for (index, global) in self.out.program.globals.iter().enumerate() {
             self.data(self.out.globals[index].clone(), global);
         }
+        self.out.begin_start_up();
     }
 
     fn halt(&mut self) {
         self.out.emit("SVC SP,=HALT");
+    }
+
+    fn finish(&mut self) -> Result<(), Diagnostic> {
+        let data = self.out.program.global_words() as usize + self.wide_constants.len();
+        if let Some(line) = self.out.instructions().nth(MEMORY_WORDS.saturating_sub(data)) {
+            let message = "the program does not fit in the memory of TTK-91";
+            let words = self.out.instructions().count() + data;
+            let note =
+                format!("its code and data take {words} words, and there are {MEMORY_WORDS}");
+            return Err(Diagnostic::new(line.origin.span.unwrap_or_default(), message).note(note));
+        }
+        if !self.wide_constants.is_empty() {
+            self.out.section("Constants too wide for an instruction");
+        }
+        for (value, name) in std::mem::take(&mut self.wide_constants) {
+            self.directive(&name, format!("DC {value}"));
+        }
+        Ok(())
     }
 
     fn plan(&mut self, Function { is_void, parameters, locals, .. }: &Function) {

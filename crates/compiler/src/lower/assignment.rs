@@ -96,20 +96,14 @@ impl<'a> Lowerer<'_, 'a> {
         }
     }
 
-    /// The value is read back from the place. That of `x++` is the new `x` less 1.
-    pub(super) fn assignment_for_value(
-        &mut self,
-        assignment: &Assignment<'a>,
-        span: Span,
-    ) -> Fallible<Typed> {
+    /// The value is read from the place: after the store, or for `x++` before it.
+    pub(super) fn assignment_for_value(&mut self, assignment: &Assignment<'a>) -> Fallible<Typed> {
         let mut steps = Vec::new();
-        let mut result = self.assignment(assignment, true, &mut steps)?;
-        if assignment.gives_old_value {
-            let is_increment = assignment.operator == Some(Operator::Add);
-            let undo = if is_increment { Operator::Subtract } else { Operator::Add };
-            result = self.arithmetic(result, undo, Typed::int(1), span)?;
+        let Typed { mut value, ty } = self.assignment(assignment, true, &mut steps)?;
+        if let Some(store) = steps.pop_if(|_| assignment.gives_old_value) {
+            value = ir::Kind::Before(value, store).into();
         }
-        Ok(Typed { value: result.value.after(steps), ty: result.ty })
+        Ok(Typed { value: value.after(steps), ty })
     }
 
     /// Adds the steps of an assignment. If `is_read_back`, the result reads what was stored.

@@ -86,6 +86,12 @@ impl<'a> Lowerer<'_, 'a> {
                 (*name, Type::Int, length.map(Some), values.as_deref())
             }
         };
+        let is_repeated_global = self.frame.source.is_none()
+            && matches!(self.meaning(name.text), Some(Meaning::Variable(_)));
+        if is_repeated_global {
+            let error = subset::lacks(name.span, "declaring a global twice");
+            return Err(self.report(error.help("keep one declaration, above every use")));
+        }
         let variable = length
             .and_then(|length| self.allocate(self.describe(name.text, ty, length), name.span));
         self.define(name, variable.as_ref().map_or(Meaning::Broken, |&new| Meaning::Variable(new)));

@@ -43,7 +43,7 @@ impl<'a> Lowerer<'_, 'a> {
             Kind::Comparison(relation, left, right) => self.comparison(*relation, left, right),
             Kind::Logical(connective, operands) => self.logical(*connective, operands),
             Kind::Conditional(condition, yes, no) => self.conditional(condition, yes, no),
-            Kind::Assignment(assignment) => self.assignment_for_value(assignment, span),
+            Kind::Assignment(assignment) => self.assignment_for_value(assignment),
             Kind::Comma(effects, last) => self.comma(effects, last),
         }
     }

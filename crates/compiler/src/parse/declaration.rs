@@ -75,6 +75,10 @@ impl<'a> Parser<'_, 'a> {
             let error =
                 subset::lacks(self.peek().span, &format!("the type {}", quoted(self.peek())));
             Err(self.report(error.help("the types are `int`, `int *` and arrays of `int`")))
+        } else if self.is_name(0) && self.ahead(1).token.text == "(" {
+            let error = subset::lacks(self.peek().span, "functions without a return type");
+            let help = "write `int` or `void` first; if this is a call, move it into a function";
+            Err(self.report(error.help(help)))
         } else {
             Err(self.unexpected("`int` or `void`"))
         }

@@ -128,27 +128,13 @@ impl<'a> Parser<'_, 'a> {
         }
         self.advance();
         let operand = self.nested(Self::unary)?;
-        let Some(operator) = operator else { return self.step(operand, prefix, prefix.span) };
+        let Some(operator) = operator else {
+            return self.node(step(operand, prefix, false), prefix.span);
+        };
         if let (Unary::Address, Kind::Name(name)) = (operator, &*operand.kind) {
             self.addressed.push(name.text);
         }
         self.node(Kind::Unary(operator, operand), prefix.span)
-    }
-
-    /// The `++` or `--` in `sign`, applied to `target`.
-    fn step(
-        &mut self,
-        target: Expression<'a>,
-        sign: Token,
-        start: Span,
-    ) -> Fallible<Expression<'a>> {
-        let assignment = Assignment {
-            gives_old_value: self.lexemes[self.position - 1].token == sign,
-            target,
-            operator: sign.text[1..].parse().ok(),
-            value: Expression::new(Kind::Number(1), sign.span),
-        };
-        self.node(Kind::Assignment(assignment), start)
     }
 
     /// postfix = primary ("[" expression "]" | "++" | "--")*
@@ -161,7 +147,7 @@ impl<'a> Parser<'_, 'a> {
                 self.expect("]")?;
                 self.node(Kind::Index(operand, index), start)?
             } else if self.eat("++") || self.eat("--") {
-                self.step(operand, suffix, start)?
+                self.node(step(operand, suffix, true), start)?
             } else {
                 return Ok(operand);
             };
@@ -239,4 +225,11 @@ impl<'a> Parser<'_, 'a> {
             _ => Expression::new(Kind::Unary(Unary::Dereference, pointer), span),
         })
     }
+}
+
+/// The `++` or `--` in `sign`, applied to `target`.
+fn step<'a>(target: Expression<'a>, sign: Token, gives_old_value: bool) -> Kind<'a> {
+    let operator = if sign.text == "++" { Operator::Add } else { Operator::Subtract };
+    let value = Expression::new(Kind::Number(1), sign.span);
+    Kind::Assignment(Assignment { target, operator: Some(operator), value, gives_old_value })
 }

@@ -22,12 +22,16 @@ impl<'p> Stack<'p> {
         self.out.emit("addiu $sp, $sp, -4").part(part, "push");
     }
 
+    fn pop(&mut self, register: &str) {
+        self.out.emit(format!("lw {register}, 4($sp)"));
+        self.out.emit("addiu $sp, $sp, 4").note("pop");
+    }
+
     /// Moves `$a0` to `$t1` by way of the stack, and computes `right` in `$a0` meanwhile.
     fn second_operand(&mut self, right: &Value) {
         self.push("$a0", Part::Body, "");
         self.compute(right);
-        self.out.emit("lw $t1, 4($sp)");
-        self.out.emit("addiu $sp, $sp, 4").note("pop");
+        self.pop("$t1");
     }
 
     /// From `$fp`. An array's first element is its lowest word, which is pushed last.
@@ -38,14 +42,15 @@ impl<'p> Stack<'p> {
 
     /// `mnemonic` is `lw` or `sw`.
     fn access(&mut self, mnemonic: &str, variable: Variable, index: u32) {
-        let operand = if let Variable::Global(number) = variable {
-            super::global(&self.out, number, index)
+        if let Variable::Global(number) = variable {
+            let operand = super::global(&self.out, number, index);
+            self.out.emit(format!("{mnemonic} $a0, {operand}"));
         } else {
             let offset = self.offset(variable) + 4 * index as i32;
-            relative(&mut self.out, offset, "$fp")
-        };
-        let name = self.out.describe(variable, index);
-        self.out.emit(format!("{mnemonic} $a0, {operand}")).note(name);
+            let operand = relative(&mut self.out, offset, "$fp");
+            let name = self.out.describe(variable, index);
+            self.out.emit(format!("{mnemonic} $a0, {operand}")).note(name);
+        }
     }
 
     /// Computes a value in `$a0`, and leaves `$sp` as it was.
@@ -82,6 +87,12 @@ impl<'p> Stack<'p> {
             Kind::After(steps, last) => {
                 self.steps(steps);
                 self.compute(last);
+            }
+            Kind::Before(old, step) => {
+                self.compute(old);
+                self.push("$a0", Part::Body, "the old value");
+                self.step(step);
+                self.pop("$a0");
             }
         }
     }

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::Register;
+use crate::emit::mips::Register;
 use crate::ir::{Function, Kind, Label, Place, Step, Value, Variable};
 
 pub const ARGUMENTS: [Register; 4] = ["$a0", "$a1", "$a2", "$a3"];
@@ -138,11 +138,14 @@ impl Walk {
     }
 
     fn value(&mut self, value: &Value) {
-        if let Kind::After(steps, last) = &*value.kind {
-            steps.iter().for_each(|step| self.step(step));
-            return self.value(last);
+        match &*value.kind {
+            Kind::After(steps, last) => {
+                steps.iter().for_each(|step| self.step(step));
+                self.value(last);
+            }
+            Kind::Before(_, step) => self.step(step),
+            other => other.operands().into_iter().for_each(|operand| self.value(operand)),
         }
-        value.kind.operands().into_iter().for_each(|operand| self.value(operand));
         match &*value.kind {
             Kind::Load(Place::Named { variable, .. }) => self.read(*variable),
             // In `n * f(n - 1)` it is after the call that `n` is needed.
