@@ -213,7 +213,7 @@ impl Subject {
     }
 }
 
-/// Tells of `@fn` comments that could not be read, for the commands that rely on them.
+/// Tells of unreadable `@fn` comments, for the commands that rely on them, and of doubtful C.
 pub fn warn(program: &Loaded, terminal: Terminal) {
     for warning in &program.outline.warnings {
         terminal.tell(&warning.render("warning", program.sources(), terminal.error_style()));

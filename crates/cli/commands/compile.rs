@@ -6,7 +6,7 @@ use machine::Convention;
 use syntax::FileId;
 
 use crate::files;
-use crate::options::{Reading, convention_parser, is_built_in};
+use crate::options::{Reading, convention_parser, is_built_in, warn};
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 
@@ -37,6 +37,7 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
     }
     // Loading assembles it too, which proves that the machine can hold it.
     let program = Reading::default().open(&paths, Some(args.target))?.program;
+    warn(&program, terminal);
     let assembly = syntax::text::printable(program.sources().file(FileId(0)).text());
     match &args.output {
         Some(path) => files::write_output(path, &paths, &assembly)?,

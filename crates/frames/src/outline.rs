@@ -15,7 +15,7 @@ pub struct Outline {
     pub sources: Arc<Sources>,
     pub backend: &'static Backend,
     pub convention: &'static Convention,
-    /// `@fn` comments that could not be read.
+    /// `@fn` comments that could not be read, and what the C compiler warns of.
     pub warnings: Vec<Diagnostic>,
     /// Positions in the listing's symbols.
     labels: HashMap<Address, usize>,

@@ -197,9 +197,14 @@ fn compile(
     for origin in &mut compiled.lines {
         origin.span = origin.span.map(|span| Span { file, ..span });
     }
+    for label in compiled.warnings.iter_mut().flat_map(|warning| &mut warning.labels) {
+        label.span.file = file;
+    }
     match assembled {
         Ok(program) => {
-            let outline = Outline::new(program.into(), Arc::new(sources), isa.backend, convention);
+            let mut outline =
+                Outline::new(program.into(), Arc::new(sources), isa.backend, convention);
+            outline.warnings.append(&mut compiled.warnings);
             Ok(Loaded {
                 isa,
                 outline: Arc::new(outline),
