@@ -3,3 +3,4 @@
 mod cases;
 #[allow(dead_code)]
 mod command;
+mod generated;
