@@ -1,7 +1,8 @@
 //! `callframe compare`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use machine::Convention;
 use serde::Serialize;
 use suite::compare::{At, Comparison, Side, Verdict};
 use suite::picture::StackPicture;
@@ -117,7 +118,10 @@ impl Args {
         for path in &self.paths {
             let name = path.to_string_lossy();
             let versions: Vec<_> = match is_built_in(path) || suite::is_c(&name) {
-                true => suite::conventions().filter(|it| is_wanted(it.name)).map(Some).collect(),
+                true => suite::conventions()
+                    .filter(|it| is_wanted(it.name) && has_version(path, it))
+                    .map(Some)
+                    .collect(),
                 false => vec![None],
             };
             // Among several machines' files, `--convention` is for those that it can apply to.
@@ -131,7 +135,18 @@ impl Args {
                 opened.push(self.reading.open(std::slice::from_ref(path), version)?);
             }
         }
+        if opened.is_empty() {
+            return Err(Failure::usage("the program has no version for that machine"));
+        }
         Ok(opened)
+    }
+}
+
+/// A machine need not be a target of C, nor have every built-in.
+fn has_version(path: &Path, convention: &Convention) -> bool {
+    match is_built_in(path) {
+        true => suite::built_in(&path.to_string_lossy(), convention).is_some(),
+        false => suite::is_c_target(convention),
     }
 }
 

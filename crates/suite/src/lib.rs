@@ -38,7 +38,7 @@ mod report;
 mod watched;
 
 pub use isa::{ISAS, Isa, conventions};
-pub use load::{LoadError, Settings, built_in, is_c, load};
+pub use load::{LoadError, Settings, built_in, is_c, is_c_target, load};
 pub use loaded::Loaded;
 pub use nandgame::PRELUDE as NANDGAME_PRELUDE;
 pub use watched::Watched;

@@ -55,6 +55,10 @@ pub fn is_c(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("c"))
 }
 
+pub fn is_c_target(convention: &Convention) -> bool {
+    convention.name.parse::<Target>().is_ok()
+}
+
 /// Assembles `files` as one program, or compiles them if they are one C file.
 pub fn load(files: Vec<Source>, settings: &Settings) -> Result<Loaded, LoadError> {
     let asked = settings.asked_isa()?;
@@ -239,6 +243,7 @@ pub fn built_in(name: &str, convention: &Convention) -> Option<(Source, &'static
     let named =
         |start: String| folder.files().into_iter().find(|file| file.path.starts_with(&start));
     let by_hand = named(format!("{name}/{}.", convention.name));
-    let file = by_hand.or_else(|| named(format!("{stem}/{stem}.c")))?;
+    let in_c = || named(format!("{stem}/{stem}.c")).filter(|_| is_c_target(convention));
+    let file = by_hand.or_else(in_c)?;
     Some((Source::new(file.path, file.text), folder.default_input()))
 }
