@@ -57,8 +57,9 @@ pub fn compile(
     target: Target,
 ) -> Result<Compiled, Vec<Diagnostic>> {
     let mut errors = Diagnostics::default();
-    let lexemes = preprocess::expand(token::lex(sources, file), &mut errors);
-    let unit = parse::parse(&lexemes, &mut errors);
+    let (lexemes, refused_macros) = preprocess::expand(token::lex(sources, file), &mut errors);
+    let mut unit = parse::parse(&lexemes, &mut errors);
+    unit.skipped_names.extend(refused_macros);
     let program = lower::lower(&unit, target, &mut errors);
     errors.finish()?;
     let compiled = emit::emit(&program, sources.file(file), target).map_err(|error| vec![error])?;

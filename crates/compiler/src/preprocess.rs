@@ -1,17 +1,17 @@
 //! `#include <stdio.h>` and `#define`. A macro is replaced token by token, as in any C compiler.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use syntax::{Diagnostic, Diagnostics, Token};
 
 use crate::subset::{self, MAX_TOKENS};
 use crate::token::{Kind, Lexeme, quoted};
 
-/// The tokens that the parser sees; none at all if there are too many.
+/// The tokens that the parser sees, none if there are too many; and the macros that were refused.
 pub fn expand<'a>(
     lexemes: impl Iterator<Item = Lexeme<'a>>,
     errors: &mut Diagnostics,
-) -> Vec<Lexeme<'a>> {
+) -> (Vec<Lexeme<'a>>, HashSet<&'a str>) {
     let mut preprocessor = Preprocessor::default();
     let mut lexemes = lexemes.peekable();
     while let Some(first) = lexemes.next() {
@@ -26,16 +26,17 @@ pub fn expand<'a>(
         if preprocessor.tokens_seen > MAX_TOKENS {
             let message = format!("the program passes the limit of {MAX_TOKENS} tokens here");
             errors.push(Diagnostic::new(first.token.span, message));
-            return vec![Lexeme { kind: Kind::End, ..first }];
+            return (vec![Lexeme { kind: Kind::End, ..first }], preprocessor.refused);
         }
     }
-    preprocessor.output
+    (preprocessor.output, preprocessor.refused)
 }
 
 #[derive(Default)]
 struct Preprocessor<'a> {
     macros: HashMap<&'a str, Macro<'a>>,
     output: Vec<Lexeme<'a>>,
+    refused: HashSet<&'a str>,
     tokens_seen: usize,
 }
 
@@ -84,11 +85,9 @@ impl<'a> Preprocessor<'a> {
         let opens_parameters =
             |first: &Lexeme| first.token.text == "(" && first.token.span.start == name.span.end;
         if body.first().is_some_and(opens_parameters) {
-            return Err(subset::lacks(
-                name.span,
-                "function-like macros (`#define` with parameters)",
-            )
-            .help("write a function"));
+            self.refused.insert(name.text);
+            let feature = "function-like macros (`#define` with parameters)";
+            return Err(subset::lacks(name.span, feature).help("write a function"));
         }
         self.macros.insert(name.text, Macro { body: body.to_vec(), is_expanding: false });
         Ok(())

@@ -19,6 +19,7 @@ pub enum Kind {
     Punctuation,
     #[token("\n")]
     Newline,
+    #[regex("[ \t]+")]
     #[token("\\\n")]
     #[token("//", through_line)]
     #[token("/*", through_comment)]

@@ -13,7 +13,10 @@ impl<'a> Parser<'_, 'a> {
         let mut statements = Vec::new();
         while !self.eat("}") {
             if self.is_at_end() {
-                self.report(Diagnostic::new(opening, "this `{` has no `}` to close it"));
+                // A comment that never ends has swallowed the brace, and is reported already.
+                if !self.lexemes[self.position - 1].token.text.starts_with("/*") {
+                    self.report(Diagnostic::new(opening, "this `{` has no `}` to close it"));
+                }
                 break;
             }
             statements.extend(self.recovering(|parser| {
