@@ -215,7 +215,11 @@ impl Subject {
 
 /// Tells of unreadable `@fn` comments, for the commands that rely on them, and of doubtful C.
 pub fn warn(program: &Loaded, terminal: Terminal) {
-    for warning in &program.outline.warnings {
+    tell_warnings(&program.outline.warnings, program, terminal);
+}
+
+pub fn tell_warnings(warnings: &[syntax::Diagnostic], program: &Loaded, terminal: Terminal) {
+    for warning in warnings {
         terminal.tell(&warning.render("warning", program.sources(), terminal.error_style()));
     }
 }

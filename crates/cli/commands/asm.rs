@@ -8,7 +8,7 @@ use suite::Loaded;
 use syntax::text::{excerpt, printable};
 
 use crate::files;
-use crate::options::Reading;
+use crate::options::{Reading, warn};
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 
@@ -31,6 +31,7 @@ pub struct Args {
 pub fn run(args: Args, terminal: Terminal) -> Outcome {
     let program = args.reading.open(&args.paths, None)?.program;
     args.reading.check_dialect([&program])?;
+    warn(&program, terminal);
     if let Some(path) = &args.output {
         let none = || {
             Failure::usage(format!(

@@ -15,7 +15,7 @@ pub struct Outline {
     pub sources: Arc<Sources>,
     pub backend: &'static Backend,
     pub convention: &'static Convention,
-    /// `@fn` comments that could not be read, and what the C compiler warns of.
+    /// `@fn` comments that could not be read, and what the assembler or the C compiler warns of.
     pub warnings: Vec<Diagnostic>,
     /// Positions in the listing's symbols.
     labels: HashMap<Address, usize>,
@@ -53,7 +53,8 @@ impl Outline {
                 _ => None,
             })
             .collect();
-        let (annotations, warnings) = place_annotations(listing, &sources, backend);
+        let (annotations, unreadable) = place_annotations(listing, &sources, backend);
+        let warnings = [program.warnings(), &unreadable].concat();
         Self { program, sources, backend, convention, warnings, labels, annotations, called }
     }
 

@@ -1,6 +1,6 @@
 //! An assembled program, and what tools may know of it without running it.
 
-use syntax::Span;
+use syntax::{Diagnostic, Span};
 
 use crate::{Address, Convention, Machine, Signature};
 
@@ -18,6 +18,11 @@ pub trait Program: Send + Sync {
 
     /// The text of an object file, if the machine has such a format.
     fn object_file(&self) -> Option<String>;
+
+    /// What the assembler accepted, although it is probably a mistake.
+    fn warnings(&self) -> &[Diagnostic] {
+        &[]
+    }
 }
 
 #[derive(Clone, Debug, Default)]
