@@ -1,0 +1,204 @@
+//! How a running instruction reaches registers and memory, and what it tells the observer.
+
+use machine::{Access, Address, Host, Observer, Place, Word};
+
+use crate::cpu::{Memory, Registers, State, WORDS};
+use crate::devices::Devices;
+use crate::fault::{Cause, Clues, Trap};
+use crate::instruction::{Mode, Reg};
+
+/// A machine while it runs. One that is `FUSED` declines whatever is rare, with [`Trap::Declined`].
+pub struct Core<'a, O: ?Sized, const FUSED: bool> {
+    pub pc: usize,
+    /// The operands of the last `COMP`, which stand for the state bits G, E and L.
+    pub compared: Option<(Word, Word)>,
+    pub observer: &'a mut O,
+    pub host: &'a mut dyn Host,
+    pub devices: &'a mut Devices,
+    pub clues: &'a mut Clues,
+    /// The assembled instructions lie below this address.
+    pub code_end: usize,
+    pub exits_from_fp: bool,
+    registers: &'a mut Registers,
+    memory: &'a mut Memory,
+    overwritten: &'a mut Vec<usize>,
+}
+
+/// A word, and the place that it was moved from unless it is new.
+#[derive(Clone, Copy)]
+pub struct Value(pub Word, pub Option<Place>);
+
+#[inline(always)]
+pub fn new(word: Word) -> Value {
+    Value(word, None)
+}
+
+impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
+    /// `pc` and `compared` are copies, so that they can stay in the host's own registers.
+    #[inline(always)]
+    pub fn new(
+        state: &'a mut State,
+        registers: &'a mut Registers,
+        host: &'a mut dyn Host,
+        observer: &'a mut O,
+    ) -> Self {
+        Self {
+            pc: state.pc,
+            compared: state.compared,
+            observer,
+            host,
+            devices: &mut state.devices,
+            clues: &mut state.clues,
+            code_end: state.code_end,
+            exits_from_fp: state.exits_from_fp,
+            registers,
+            memory: &mut state.memory,
+            overwritten: &mut state.overwritten,
+        }
+    }
+
+    /// Marks a rare path, which only the plain loop takes.
+    #[inline(always)]
+    pub fn rare(&self) -> Result<(), Trap> {
+        std::hint::cold_path();
+        if FUSED { Err(Trap::Declined) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub fn register(&self, register: Reg) -> Value {
+        Value(self.registers[register as usize], Some(register.place()))
+    }
+
+    #[inline(always)]
+    pub fn set_register(&mut self, register: Reg, value: Value) {
+        self.registers[register as usize] = value.0;
+        self.tell(register.place(), value);
+    }
+
+    #[inline(always)]
+    pub fn word(&self, address: Word) -> Result<Value, Cause> {
+        let word = self.memory.get(address as Address as usize).ok_or(Cause::Read(address))?;
+        Ok(Value(*word, Some(Place::Memory(address as Address))))
+    }
+
+    /// Checks that `address` can be written, and gives it as [`Core::set_word`] takes it.
+    #[inline(always)]
+    pub fn writable(&mut self, address: Word, outside: Cause) -> Result<usize, Trap> {
+        let index = address as Address as usize;
+        if index >= WORDS {
+            return Err(outside.into());
+        }
+        if index < self.code_end {
+            self.rare()?;
+            self.overwritten.push(index);
+        }
+        Ok(index)
+    }
+
+    #[inline(always)]
+    pub fn set_word(&mut self, index: usize, value: Value) {
+        self.memory[index] = value.0;
+        self.tell(Place::Memory(index as Address), value);
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, to: Place, Value(word, from): Value) {
+        match from {
+            Some(from) => self.observer.copy(from, to, word),
+            None => self.observer.write(to, word),
+        }
+    }
+
+    #[inline(always)]
+    pub fn used(&mut self, Value(word, from): Value) -> Word {
+        if let Some(place) = from {
+            self.observer.uses(place);
+        }
+        word
+    }
+
+    #[inline(always)]
+    pub fn used_register(&mut self, register: Reg) -> Word {
+        self.used(self.register(register))
+    }
+
+    /// The second operand. `access` is what the instruction does with the word that it names.
+    #[inline(always)]
+    pub fn operand(
+        &mut self,
+        mode: Mode,
+        ri: Option<Reg>,
+        address: i16,
+        access: Access,
+    ) -> Result<Value, Cause> {
+        let base = ri.map_or(new(0), |ri| self.register(ri));
+        let sum = base.0.wrapping_add(address.into());
+        if mode == Mode::Immediate && access != Access::Write {
+            // A register alone is only moved, but with an offset it enters a sum.
+            if address != 0 {
+                self.used(base);
+            }
+            return Ok(Value(sum, base.1.filter(|_| address == 0)));
+        }
+        self.used(base);
+        if let Some(ri) = ri {
+            let names_pointer = mode as u8 > u8::from(access != Access::Write);
+            let access = if names_pointer { Access::Read } else { access };
+            self.observer.reach(ri.register(), sum as Address, access);
+        }
+        match mode {
+            Mode::Immediate => Ok(new(sum)),
+            Mode::Direct => self.word(sum),
+            Mode::Indirect => {
+                let pointer = self.used(self.word(sum)?);
+                self.word(pointer)
+            }
+        }
+    }
+
+    /// Checks that the word `distance` above the top of `stack` can be written.
+    #[inline(always)]
+    pub fn room(&mut self, stack: Reg, distance: Word) -> Result<usize, Trap> {
+        let top = self.register(stack).0;
+        self.writable(top.wrapping_add(distance), Cause::Push { stack, top })
+    }
+
+    /// Pushes onto the word that [`Core::room`] gave.
+    #[inline(always)]
+    pub fn push(&mut self, stack: Reg, index: usize, value: Value) {
+        self.set_register(stack, new(index as Word));
+        self.set_word(index, value);
+    }
+
+    #[inline(always)]
+    pub fn stack_word(&self, stack: Reg, address: Word) -> Result<Value, Cause> {
+        self.word(address).map_err(|_| Cause::Pop { stack, address })
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self, stack: Reg, target: Reg) -> Result<(), Cause> {
+        let top = self.register(stack).0;
+        let value = self.stack_word(stack, top)?;
+        self.set_register(target, value);
+        let top = if target == stack { value.0 } else { top };
+        self.set_register(stack, new(top.wrapping_sub(1)));
+        Ok(())
+    }
+
+    /// Checks that control can go to `address`, and gives it as `pc` holds it.
+    #[inline(always)]
+    pub fn target(&mut self, address: Word, outside: Cause) -> Result<usize, Trap> {
+        let index = address as Address as usize;
+        let leaves_code = index >= self.code_end;
+        if leaves_code || !FUSED && self.pc >= self.code_end {
+            self.rare()?;
+            if index >= WORDS {
+                return Err(outside.into());
+            }
+            if self.pc < self.code_end || !leaves_code {
+                self.clues.jump_out = leaves_code.then_some((self.pc, index));
+            }
+        }
+        Ok(index)
+    }
+}

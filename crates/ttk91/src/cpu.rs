@@ -1,0 +1,212 @@
+//! The machine's state, and the loop that runs it.
+
+use std::sync::Arc;
+
+use machine::{
+    Address, Backend, Disassembly, Host, Interpreter, Machine, Observer, Register, Stop, Word,
+};
+
+use crate::access::Core;
+use crate::convention::MEMORY_WORDS;
+use crate::devices::Devices;
+use crate::fault::{Cause, Clues, Trap};
+use crate::fuse::{self, Fused};
+use crate::instruction::{Instruction, Opcode, Reg, disassemble};
+use crate::program::Program;
+
+pub const WORDS: usize = MEMORY_WORDS as usize;
+/// A prepared call and its halt take the last two words.
+const CALLER: usize = WORDS - 2;
+
+pub type Memory = [Word; WORDS];
+pub type Registers = [Word; 8];
+
+#[derive(Clone)]
+pub struct Cpu {
+    registers: Registers,
+    state: State,
+    /// Shared with other machines until this one overwrites its code.
+    fused: Arc<[Fused]>,
+    /// The source line of each instruction.
+    lines: Arc<[usize]>,
+    /// After a fault outside the code, the place where control left it.
+    blamed: Option<usize>,
+    steps: u64,
+}
+
+/// What instructions work on, besides the registers.
+#[derive(Clone)]
+pub struct State {
+    pub pc: usize,
+    pub compared: Option<(Word, Word)>,
+    pub memory: Box<Memory>,
+    pub devices: Devices,
+    pub clues: Clues,
+    pub code_end: usize,
+    pub exits_from_fp: bool,
+    /// Instructions that have been written to, and may still have fused forms.
+    pub overwritten: Vec<usize>,
+}
+
+impl Cpu {
+    pub(crate) fn new(program: &Program) -> Self {
+        let (words, code_end) = (&program.image.words, program.image.statements.len());
+        let mut memory = Box::new([0; WORDS]);
+        memory[..words.len()].copy_from_slice(words);
+        let mut registers = Registers::default();
+        registers[Reg::Sp as usize] = words.len() as Word - 1;
+        registers[Reg::Fp as usize] = code_end as Word - 1;
+        let state = State {
+            pc: 0,
+            compared: None,
+            memory,
+            devices: Devices::new(&program.image.paths),
+            clues: Clues::default(),
+            code_end,
+            exits_from_fp: program.exits_from_fp,
+            overwritten: Vec::new(),
+        };
+        let (fused, lines) = (program.fused.clone(), program.lines.clone());
+        Self { registers, state, fused, lines, blamed: None, steps: 0 }
+    }
+
+    /// Fetches, decodes and runs at most `budget` instructions, one at a time.
+    #[inline]
+    fn run_singly<O: Observer + ?Sized>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> Result<(), Trap> {
+        let mut core = Core::<O, false>::new(&mut self.state, &mut self.registers, host, observer);
+        let mut left = budget;
+        let outcome = loop {
+            if left == 0 {
+                break Ok(());
+            }
+            let Ok(word) = core.word(core.pc as Word).map(|it| it.0) else {
+                break Err(Cause::EndOfMemory.into());
+            };
+            core.observer.step(core.pc as Address);
+            let Some(Instruction { opcode, rj, mode, ri, address }) = Instruction::decode(word)
+            else {
+                break Err(Cause::NoInstruction { address: core.pc, word }.into());
+            };
+            if let Err(trap) = core.execute(opcode, rj, mode, ri, address) {
+                left -= u64::from(matches!(trap, Trap::Halt));
+                break Err(trap);
+            }
+            left -= 1;
+            if core.observer.wants_pause() {
+                break Err(Stop::Paused.into());
+            }
+        };
+        (self.state.pc, self.state.compared) = (core.pc, core.compared);
+        self.steps += budget - left;
+        self.forget_overwritten();
+        outcome
+    }
+
+    #[inline]
+    fn forget_overwritten(&mut self) {
+        while let Some(address) = self.state.overwritten.pop() {
+            fuse::forget(&mut self.fused, address);
+        }
+    }
+
+    #[cold]
+    fn explain(&mut self, cause: Cause) -> Stop {
+        let State { pc, clues, code_end, .. } = self.state;
+        let mut fault = cause.fault(self.registers[Reg::Sp as usize]);
+        if pc >= code_end {
+            self.blamed = Some(clues.jump_out.map_or(code_end, |(from, _)| from));
+            fault = clues.outside_code(cause);
+        }
+        if let Some(exit) = clues.stray_exit {
+            fault = fault.help(exit.help(&match self.lines.get(exit.address) {
+                Some(line) => format!("on line {line}"),
+                None => format!("at address {}", exit.address),
+            }));
+        }
+        fault.into()
+    }
+}
+
+impl Interpreter for Cpu {
+    const BACKEND: &'static Backend = &crate::BACKEND;
+
+    fn interpret<O: Observer + ?Sized>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> Stop {
+        /// Bounds the list of overwritten instructions.
+        const MOST_SINGLY: u64 = 1 << 16;
+        let end = self.steps.saturating_add(budget);
+        self.blamed = None;
+        while self.steps < end {
+            let mut singly = (end - self.steps).min(MOST_SINGLY);
+            if !observer.watches() {
+                let (state, left) = (&mut self.state, end - self.steps);
+                self.steps += fuse::run(&self.fused, state, &mut self.registers, host, left);
+                singly = (end - self.steps).min(1);
+            }
+            match self.run_singly(host, observer, singly) {
+                Ok(()) | Err(Trap::Declined) => {}
+                Err(Trap::Halt) => return Stop::Halted(0),
+                Err(Trap::Fault(cause)) => return self.explain(cause),
+                Err(Trap::Host(stop)) => return stop,
+            }
+        }
+        Stop::Paused
+    }
+}
+
+impl Machine for Cpu {
+    fn pc(&self) -> Address {
+        self.blamed.unwrap_or(self.state.pc) as Address
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn register(&self, register: Register) -> Word {
+        self.registers[register.index()]
+    }
+
+    fn set_register(&mut self, register: Register, value: Word) {
+        self.registers[register.index()] = value;
+    }
+
+    fn word(&self, address: Address) -> Option<Word> {
+        self.state.memory.get(address as usize).copied()
+    }
+
+    fn set_word(&mut self, address: Address, value: Word) -> bool {
+        let Some(word) = self.state.memory.get_mut(address as usize) else { return false };
+        *word = value;
+        fuse::forget(&mut self.fused, address as usize);
+        true
+    }
+
+    fn disassemble(&self, address: Address) -> Option<Disassembly> {
+        let word = self.word(address)?;
+        Some(Disassembly { encoding: Some(word as u32), text: disassemble(word) })
+    }
+
+    fn prepare_call(&mut self, function: Address, _: u32) -> Result<(), String> {
+        let top = self.registers[Reg::Sp as usize].max(self.state.code_end as Word);
+        let target = i16::try_from(function).ok().filter(|_| top < CALLER as Word - 2);
+        let target = target.ok_or("the program leaves no room in memory for a call")?;
+        let calling = [Instruction::on_stack(Opcode::Call, target), Instruction::HALT];
+        self.state.memory[CALLER..].copy_from_slice(&calling.map(Instruction::encode));
+        self.state.pc = CALLER;
+        Ok(())
+    }
+
+    fn footprint(&self) -> usize {
+        size_of::<Self>() + size_of::<Memory>()
+    }
+}

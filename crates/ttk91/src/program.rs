@@ -1,0 +1,105 @@
+//! An assembled program, whether it came from source text or from an object file.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use machine::{Address, Assembled, Convention, Flow, Listing, Machine, Options, Signature};
+use machine::{Symbol, Word};
+use syntax::{Diagnostic, Sources, Span};
+
+use crate::convention::TTK91;
+use crate::devices::Paths;
+use crate::fuse::{self, Fused};
+use crate::instruction::Instruction;
+use crate::{Cpu, LECTURE, assembler, object, scan};
+
+/// What a program puts in memory, and what its text says about that.
+#[derive(Default)]
+pub struct Image {
+    /// The code, and then the data.
+    pub words: Vec<Word>,
+    /// One for each word of code.
+    pub statements: Vec<Statement>,
+    pub mnemonics: Vec<Span>,
+    pub symbols: Vec<Symbol>,
+    /// The predefined symbols that it uses.
+    pub predefined: Vec<(String, Word)>,
+    pub paths: Paths,
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Statement {
+    pub span: Span,
+    /// The position among the symbols of the one that its operand names.
+    pub symbol: Option<usize>,
+}
+
+pub struct Program {
+    /// Its symbols and mnemonics have moved to the listing.
+    pub image: Image,
+    pub listing: Listing,
+    pub fused: Arc<[Fused]>,
+    pub lines: Arc<[usize]>,
+    /// The addresses that some `CALL` names.
+    pub called: HashSet<Address>,
+    pub exits_from_fp: bool,
+}
+
+pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
+    let mut image = match sources.ids().find(|&file| object::is_object(sources.file(file))) {
+        Some(file) => object::read(sources, file).map_err(|error| vec![error])?,
+        None => assembler::assemble(sources)?,
+    };
+    let code = &image.words[..image.statements.len()];
+    let listed = |(&word, statement): (&Word, &Statement)| machine::Instruction {
+        span: Some(statement.span),
+        flow: Instruction::decode(word).map_or(Flow::Next, Instruction::flow),
+    };
+    let listing = Listing {
+        end: code.len() as Address,
+        instructions: code.iter().zip(&image.statements).map(listed).collect(),
+        symbols: std::mem::take(&mut image.symbols),
+        data: code.len() as Address..image.words.len() as Address,
+        mnemonics: std::mem::take(&mut image.mnemonics),
+        ..Listing::default()
+    };
+    let called = listing.instructions.iter().filter_map(|instruction| match instruction.flow {
+        Flow::Call(target) => target,
+        _ => None,
+    });
+    Ok(Box::new(Program {
+        fused: fuse::fuse(code),
+        lines: image.statements.iter().map(|it| sources.line_number(it.span)).collect(),
+        called: called.collect(),
+        exits_from_fp: options.dialect == Some(LECTURE),
+        image,
+        listing,
+    }))
+}
+
+impl machine::Program for Program {
+    fn listing(&self) -> &Listing {
+        &self.listing
+    }
+
+    fn boot(&self) -> Box<dyn Machine> {
+        Box::new(Cpu::new(self))
+    }
+
+    fn convention(&self) -> &'static Convention {
+        &TTK91
+    }
+
+    fn scan(&self, entry: Address, _: &Convention) -> Signature {
+        scan::signature(self, entry)
+    }
+
+    fn object_file(&self) -> Option<String> {
+        Some(object::write(self))
+    }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.image.warnings
+    }
+}
