@@ -1,4 +1,39 @@
-//! The MIPS machine for callframe.
+//! The MIPS machine: 32-bit MIPS as courses teach it with SPIM and MARS, without delay slots.
+//!
+//! `instruction` lists the instructions and `execute` gives their meaning. The assembler takes both
+//! tools' syntax and produces real instruction words; those words are decoded once, and run.
 
+mod assembler;
 pub mod convention;
+mod cpu;
+mod datapath;
+mod decimal;
+mod dialect;
+mod encoding;
+mod execute;
+mod fault;
+mod instruction;
+mod memory;
+mod program;
+mod random;
 pub mod register;
+mod scan;
+mod service;
+mod text;
+
+pub use cpu::Cpu;
+use machine::Backend;
+use strum::VariantNames;
+
+pub static BACKEND: Backend = Backend {
+    name: "mips",
+    title: "MIPS",
+    extensions: &["s", "mips"],
+    dialects: dialect::Dialect::VARIANTS,
+    word_bits: 32,
+    hex_addresses: true,
+    steps_by_line: false,
+    registers: register::REGISTERS,
+    conventions: &[&convention::O32, &convention::STACK],
+    assemble: assembler::assemble,
+};

@@ -1,4 +1,5 @@
-//! The registers: 32 general ones, 32 for floating point, then HI and LO.
+//! The registers: 32 general ones, 32 for floating point, HI and LO, then the 8 flags that
+//! floating-point comparisons set.
 
 use machine::Register;
 
@@ -13,8 +14,10 @@ pub const REGISTERS: &[&str] = &[
     "$f16", "$f17", "$f18", "$f19", "$f20", "$f21", "$f22", "$f23",
     "$f24", "$f25", "$f26", "$f27", "$f28", "$f29", "$f30", "$f31",
     "HI", "LO",
+    "$fcc0", "$fcc1", "$fcc2", "$fcc3", "$fcc4", "$fcc5", "$fcc6", "$fcc7",
 ];
 
+pub const ZERO: Register = Register(0);
 pub const AT: Register = Register(1);
 pub const V0: Register = Register(2);
 pub const V1: Register = Register(3);
@@ -37,4 +40,28 @@ pub const LO: Register = Register(65);
 
 pub const fn float(number: u8) -> Register {
     Register(32 + number)
+}
+
+pub const fn flag(number: u8) -> Register {
+    Register(66 + number)
+}
+
+/// The second register of a pair. A double has its high word there.
+pub(crate) const fn next(register: Register) -> Register {
+    Register(register.0.wrapping_add(1))
+}
+
+pub(crate) fn name(register: Register) -> &'static str {
+    REGISTERS[register.index()]
+}
+
+/// The register that source text spells so: `$t0`, `$8`, `$f12`.
+pub(crate) fn named(spelling: &str) -> Option<Register> {
+    let number = |digits: &str| digits.parse().ok().filter(|&number: &u8| number < 32);
+    match spelling.as_bytes() {
+        [b'$', b'0'..=b'9', ..] => number(&spelling[1..]).map(Register),
+        [b'$', b'f', b'0'..=b'9', ..] => number(&spelling[2..]).map(float),
+        b"$s8" => Some(FP),
+        _ => REGISTERS[..32].iter().position(|&name| name == spelling).map(|at| Register(at as u8)),
+    }
 }

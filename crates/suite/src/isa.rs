@@ -5,8 +5,12 @@ use std::any::Any;
 use frames::{AnyConvention, ConventionOf, Monitor};
 use machine::{Backend, Convention, Host, Interpreter, Machine, Stop};
 
-pub static ISAS: &[Isa] =
-    &[Isa::of::<scope::Cpu>(), Isa::of::<ttk91::Cpu>(), Isa::of::<nandgame::Cpu>()];
+pub static ISAS: &[Isa] = &[
+    Isa::of::<scope::Cpu>(),
+    Isa::of::<ttk91::Cpu>(),
+    Isa::of::<nandgame::Cpu>(),
+    Isa::of::<mips::Cpu>(),
+];
 
 pub struct Isa {
     pub backend: &'static Backend,

@@ -1,0 +1,179 @@
+//! The building blocks of pseudo-instructions. Any of them may overwrite `$at`.
+
+use machine::{Register, Word};
+
+use super::image::{Image, Part};
+use super::operand::{Operand, Shape, Value};
+use crate::encoding::Field;
+use crate::instruction::{Instruction, Op};
+use crate::register::{AT, ZERO};
+
+/// Each operation that has a twin with an immediate, and that twin.
+const TWINS: [(Op, Op); 7] = [
+    (Op::Add, Op::Addi),
+    (Op::Addu, Op::Addiu),
+    (Op::And, Op::Andi),
+    (Op::Or, Op::Ori),
+    (Op::Xor, Op::Xori),
+    (Op::Slt, Op::Slti),
+    (Op::Sltu, Op::Sltiu),
+];
+
+impl<'a> Image<'a> {
+    /// `op d, s, t`.
+    pub fn op(&mut self, op: Op, d: Register, s: Register, t: Register) {
+        self.push(Instruction { op, d, s, t, n: 0 });
+    }
+
+    /// `op d, t, n`.
+    pub fn shift(&mut self, op: Op, d: Register, t: Register, n: Word) {
+        self.push(Instruction { op, d, s: ZERO, t, n });
+    }
+
+    /// A trap that compares s and t, and gives `code` as its reason.
+    pub fn trap(&mut self, op: Op, s: Register, t: Register, code: Word) {
+        self.push(Instruction { op, d: ZERO, s, t, n: code });
+    }
+
+    fn immediate(&mut self, op: Op, d: Register, s: Register, part: Part, value: Value<'a>) {
+        self.push_with(Instruction { d, s, ..Instruction::new(op) }, part, value);
+    }
+
+    pub fn branch(&mut self, op: Op, s: Register, t: Register, target: &Operand<'a>) {
+        self.push_jump(Instruction { s, t, ..Instruction::new(op) }, target.value);
+    }
+
+    /// d = `value`. A label's address always takes two instructions, since it is not known yet.
+    pub fn load(&mut self, d: Register, value: Value<'a>) {
+        match value.known() {
+            Some(-0x8000..0x8000) => self.immediate(Op::Addiu, d, ZERO, Part::Low, value),
+            Some(0x8000..0x1_0000) => self.immediate(Op::Ori, d, ZERO, Part::Low, value),
+            _ => {
+                self.immediate(Op::Lui, AT, ZERO, Part::High, value);
+                self.immediate(Op::Ori, d, AT, Part::Low, value);
+            }
+        }
+    }
+
+    /// A register that holds the operand, which may be an immediate.
+    pub fn in_register(&mut self, operand: &Operand<'a>) -> Register {
+        if operand.shape == Shape::Register {
+            return operand.register;
+        }
+        if operand.value.known() == Some(0) {
+            return ZERO;
+        }
+        self.load(AT, operand.value);
+        AT
+    }
+
+    /// d = s `op` x, in one instruction where x is a register or fits a field.
+    pub fn compute(&mut self, op: Op, d: Register, s: Register, x: &Operand<'a>) {
+        let (op, number) = match (op, x.value.known().filter(|_| x.shape != Shape::Register)) {
+            (Op::Sub, Some(number @ -0x7fff..=0x8000)) => (Op::Add, Some(-number)),
+            (Op::Subu, Some(number @ -0x7fff..=0x8000)) => (Op::Addu, Some(-number)),
+            other => other,
+        };
+        let twins = TWINS.into_iter().find(|&(plain, twin)| op == plain || op == twin);
+        match twins.zip(number) {
+            Some(((_, twin), number)) if fits(twin, number) => {
+                self.immediate(twin, d, s, Part::Low, Value::of(number));
+            }
+            _ => {
+                let t = self.in_register(x);
+                self.op(twins.map_or(op, |(plain, _)| plain), d, s, t);
+            }
+        }
+    }
+
+    /// d = whether s > x, where `op` is `slt` or `sltu`.
+    pub fn greater(&mut self, op: Op, d: Register, s: Register, x: &Operand<'a>) {
+        let t = self.in_register(x);
+        self.op(op, d, t, s);
+    }
+
+    /// Turns 0 into 1, and 1 into 0.
+    pub fn invert(&mut self, d: Register) {
+        self.immediate(Op::Xori, d, d, Part::Low, Value::of(1));
+    }
+
+    /// d = whether d is 0.
+    pub fn is_zero(&mut self, d: Register) {
+        self.immediate(Op::Sltiu, d, d, Part::Low, Value::of(1));
+    }
+
+    /// A base register and an offset that reach `beyond` bytes past the operand's address.
+    pub fn locate(&mut self, address: &Operand<'a>, beyond: Word) -> (Register, Value<'a>) {
+        let (base, offset) = (address.register, address.value.plus(beyond));
+        if matches!(offset.known(), Some(-0x8000..0x8000)) {
+            return (base, offset);
+        }
+        self.immediate(Op::Lui, AT, ZERO, Part::HighRounded, offset);
+        if base != ZERO {
+            self.op(Op::Addu, AT, AT, base);
+        }
+        (AT, offset)
+    }
+
+    /// Loads or stores `register`, `beyond` bytes past the operand's address.
+    pub fn access(&mut self, op: Op, register: Register, address: &Operand<'a>, beyond: Word) {
+        let (s, offset) = self.locate(address, beyond);
+        let mut instruction = Instruction { s, ..Instruction::new(op) };
+        *op.fields()[0].register(&mut instruction) = register;
+        self.push_with(instruction, Part::Low, offset);
+    }
+
+    /// d = the operand's address.
+    pub fn load_address(&mut self, d: Register, address: &Operand<'a>) {
+        match address.register {
+            ZERO => self.load(d, address.value),
+            base => self.compute(Op::Addu, d, base, address),
+        }
+    }
+
+    /// A floating-point register = these bits.
+    pub fn load_bits(&mut self, d: Register, bits: u32) {
+        self.load(AT, Value::of(bits as Word));
+        self.op(Op::Mtc1, d, ZERO, AT);
+    }
+
+    /// d = s rotated: shifted by `op`, with the bits that drop out shifted back in.
+    pub fn rotate(&mut self, op: Op, d: Register, s: Register, amount: &Operand<'a>) {
+        let back = if op == Op::Sll { Op::Srl } else { Op::Sll };
+        if amount.shape == Shape::Register {
+            self.op(Op::Subu, AT, ZERO, amount.register);
+            self.op(other_shift(back), AT, AT, s);
+            self.op(other_shift(op), d, amount.register, s);
+        } else {
+            self.shift(back, AT, s, 32 - amount.value.number);
+            self.shift(op, d, s, amount.value.number);
+        }
+        self.op(Op::Or, d, d, AT);
+    }
+
+    /// Rotates a register right by `amount` bits, from 1 to 31.
+    pub fn rotate_right(&mut self, register: Register, amount: Word) {
+        self.shift(Op::Sll, AT, register, 32 - amount);
+        self.shift(Op::Srl, register, register, amount);
+        self.op(Op::Or, register, register, AT);
+    }
+}
+
+/// The same shift by a register instead of by a number, or the other way round.
+pub fn other_shift(op: Op) -> Op {
+    match op {
+        Op::Sll => Op::Sllv,
+        Op::Srl => Op::Srlv,
+        Op::Sra => Op::Srav,
+        Op::Sllv => Op::Sll,
+        Op::Srlv => Op::Srl,
+        _ => Op::Sra,
+    }
+}
+
+fn fits(op: Op, number: Word) -> bool {
+    match op.fields().contains(&Field::Signed) {
+        true => i16::try_from(number).is_ok(),
+        false => u16::try_from(number).is_ok(),
+    }
+}

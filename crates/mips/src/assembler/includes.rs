@@ -1,0 +1,76 @@
+//! Opens the files that `.include` names. It comes first, since lexemes borrow from the sources.
+
+use std::collections::HashMap;
+
+use machine::Includes;
+use syntax::{FileId, MAX_SOURCE_BYTES, Sources, Span, text};
+
+use super::directive::Directive;
+use super::labels::Scope;
+use super::lexer::{Kind, Lexer};
+
+const MOST_INCLUDES: usize = 256;
+
+pub struct Included {
+    /// What the path at each span led to.
+    files: HashMap<Span, Result<FileId, String>>,
+    given: Vec<FileId>,
+}
+
+impl Included {
+    pub fn open(sources: &mut Sources, includes: &dyn Includes) -> Self {
+        let (mut files, given) = (HashMap::new(), sources.ids().collect());
+        let (mut includer, mut bytes) = (FileId(0), 0);
+        while sources.ids().any(|file| file == includer) {
+            for (span, path) in paths(sources, includer, MOST_INCLUDES - files.len()) {
+                let opened = match bytes <= MAX_SOURCE_BYTES {
+                    true => includes.open(sources.file(includer).name(), &path),
+                    false => Err(Self::limit()),
+                };
+                let found = opened.map(|source| {
+                    bytes += source.text().len() as u64;
+                    let known = sources.ids().find(|&it| sources.file(it).name() == source.name());
+                    known.unwrap_or_else(|| sources.add(source))
+                });
+                files.insert(span, found);
+            }
+            includer.0 += 1;
+        }
+        Self { files, given }
+    }
+
+    fn limit() -> String {
+        let size = MAX_SOURCE_BYTES >> 20;
+        format!("that is past the limit of {MOST_INCLUDES} includes, or of {size} MiB in them")
+    }
+
+    /// The files that were given, but for any that an earlier or later one includes.
+    pub fn units(&self) -> impl Iterator<Item = FileId> {
+        let is_included = |file| self.files.values().any(|found| *found == Ok(file));
+        // Files that include each other must not all drop out.
+        let is_circular = self.given.iter().all(|&file| is_included(file));
+        self.given.iter().copied().filter(move |&file| is_circular || !is_included(file))
+    }
+
+    pub fn file(&self, path: Span) -> Result<FileId, String> {
+        self.files.get(&path).cloned().unwrap_or_else(|| Err(Self::limit()))
+    }
+}
+
+/// The first paths that follow `.include` in a file. A backslash in one is no escape.
+fn paths(sources: &Sources, file: FileId, most: usize) -> Vec<(Span, String)> {
+    let source = sources.file(file).text();
+    let is_include = |(dot, _): (usize, _)| {
+        source.get(dot + 1..dot + 8).is_some_and(|name| name.eq_ignore_ascii_case("include"))
+    };
+    if !source.match_indices('.').any(is_include) {
+        return Vec::new();
+    }
+    let lexemes = Lexer::of_file(sources, file, Scope::EXTERNAL);
+    let pairs = lexemes.clone().zip(lexemes.skip(1));
+    let paths = pairs.filter(|&(directive, path)| {
+        path.kind == Kind::String && Directive::named(directive) == Some(Directive::Include)
+    });
+    let unquoted = |path: &str| text::printable(path.trim_matches('"')).into_owned();
+    paths.take(most).map(|(_, path)| (path.span(), unquoted(path.token.text))).collect()
+}

@@ -1,0 +1,9 @@
+//! The tool to follow where MARS and SPIM give the same program different meanings.
+
+/// Without one, each such case takes whichever reading is safer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Dialect {
+    Mars,
+    Spim,
+}

@@ -1,0 +1,166 @@
+//! Where an instruction's operands lie in its word: encoding, decoding and disassembly.
+
+use std::fmt;
+
+use machine::{Address, Register, Word};
+use strum::VariantArray;
+
+use crate::instruction::{Instruction, Op};
+use crate::register::{self, ZERO, flag, float};
+
+/// An operand. The names are those of the MIPS manuals; `Out` marks a field that usually names a
+/// source, where it names the destination.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Rd,
+    Rs,
+    Rt,
+    RtOut,
+    Fd,
+    Fs,
+    FsOut,
+    Ft,
+    FtOut,
+    Flag,
+    FlagOut,
+    Shift,
+    Signed,
+    Unsigned,
+    /// A signed offset and the base register, `Rs`.
+    Memory,
+    /// A target, as a distance in words from the next instruction.
+    Near,
+    /// A target, as a word number.
+    Far,
+    /// A number that tells a trap's handler the reason.
+    Code,
+    /// The whole word.
+    Bits,
+}
+
+use Field::*;
+
+impl Field {
+    /// Its lowest bit, and its width.
+    const fn place(self) -> (u32, u32) {
+        match self {
+            Rs => (21, 5),
+            Rt | RtOut | Ft | FtOut => (16, 5),
+            Rd | Fs | FsOut => (11, 5),
+            Fd | Shift => (6, 5),
+            Flag => (18, 3),
+            FlagOut => (8, 3),
+            Signed | Unsigned | Memory | Near => (0, 16),
+            Far => (0, 26),
+            Code => (6, 10),
+            Bits => (0, 32),
+        }
+    }
+
+    const fn insert(self, value: u32) -> u32 {
+        let (lowest, width) = self.place();
+        (value & u32::MAX >> (32 - width)) << lowest
+    }
+
+    fn extract(self, word: u32) -> u32 {
+        (word & self.insert(!0)) >> self.place().0
+    }
+
+    /// The register that 0 stands for, if the field names one.
+    pub fn first_register(self) -> Option<Register> {
+        match self {
+            Rd | Rs | Rt | RtOut => Some(ZERO),
+            Fd | Fs | FsOut | Ft | FtOut => Some(float(0)),
+            Flag | FlagOut => Some(flag(0)),
+            _ => None,
+        }
+    }
+
+    /// The part of `instruction` that holds this field's register.
+    pub fn register(self, instruction: &mut Instruction) -> &mut Register {
+        match self {
+            Rs | Fs | Memory => &mut instruction.s,
+            Rt | Ft | Flag => &mut instruction.t,
+            _ => &mut instruction.d,
+        }
+    }
+}
+
+/// For each operation, the bits that its operands leave fixed, and what they are.
+const PATTERNS: [(u32, u32); Op::VARIANTS.len()] = {
+    let mut patterns = [(!0, 0); Op::VARIANTS.len()];
+    let mut index = 0;
+    while index < patterns.len() {
+        let mut fields = Op::VARIANTS[index].fields();
+        while let [field, rest @ ..] = fields {
+            let base = if matches!(field, Memory) { Rs.insert(!0) } else { 0 };
+            patterns[index].0 &= !(field.insert(!0) | base);
+            fields = rest;
+        }
+        patterns[index].1 = Op::VARIANTS[index].bits();
+        index += 1;
+    }
+    patterns
+};
+
+impl Instruction {
+    /// Its word, when it stands at `address`. Operands are cut to the width of their fields.
+    pub fn encode(mut self, address: Address) -> u32 {
+        let n = self.n as u32;
+        self.op.fields().iter().fold(self.op.bits(), |word, &field| {
+            word | match (field, field.first_register()) {
+                (_, Some(first)) => field.insert((field.register(&mut self).0 - first.0).into()),
+                (Memory, _) => field.insert(n) | Rs.insert(self.s.0.into()),
+                (Near, _) => field.insert(n.wrapping_sub(address + 4) >> 2),
+                (Far, _) => field.insert(n >> 2),
+                _ => field.insert(n),
+            }
+        })
+    }
+
+    pub fn decode(word: u32, address: Address) -> Self {
+        let found = PATTERNS.iter().position(|&(fixed, bits)| word & fixed == bits);
+        let mut instruction = Self::new(found.map_or(Op::Word, |index| Op::VARIANTS[index]));
+        for &field in instruction.op.fields() {
+            let bits = field.extract(word);
+            let signed = Word::from(bits as i16);
+            match (field, field.first_register()) {
+                (_, Some(first)) => {
+                    *field.register(&mut instruction) = Register(first.0 + bits as u8);
+                }
+                (Memory, _) => {
+                    (instruction.s, instruction.n) = (Register(Rs.extract(word) as u8), signed);
+                }
+                (Signed, _) => instruction.n = signed,
+                (Near, _) => instruction.n = address as Word + 4 + 4 * signed,
+                (Far, _) => instruction.n = (bits << 2) as Word,
+                _ => instruction.n = bits as Word,
+            }
+        }
+        instruction
+    }
+}
+
+/// As source text, with flag 0 and trap code 0 left out.
+impl fmt::Display for Instruction {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.op)?;
+        let mut separator = " ";
+        for &field in self.op.fields() {
+            let (register, n) = (*field.register(&mut { *self }), self.n);
+            let operand = match field {
+                Flag | FlagOut if register == flag(0) => continue,
+                Code if n == 0 => continue,
+                Flag | FlagOut => (register.0 - flag(0).0).to_string(),
+                Shift | Signed | Code => n.to_string(),
+                Unsigned => format!("{n:#x}"),
+                Memory => format!("{n}({})", register::name(register)),
+                Near | Far | Bits => format!("{n:#010x}"),
+                _ => register::name(register).into(),
+            };
+            write!(out, "{separator}{operand}")?;
+            separator = ", ";
+        }
+        Ok(())
+    }
+}

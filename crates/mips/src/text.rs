@@ -1,0 +1,34 @@
+//! The text segment. Programs cannot change it, so it is decoded once and shared by all machines.
+
+use machine::Address;
+
+use crate::instruction::Instruction;
+
+pub const TEXT_START: Address = 0x0040_0000;
+/// What `$ra` starts as. A jump there ends the program.
+pub const EXIT: Address = TEXT_START - 4;
+/// The place for a `jal` from outside the program, which so returns to [`EXIT`].
+pub const CALLER: Address = EXIT - 4;
+
+pub struct Text {
+    pub words: Vec<u32>,
+    pub instructions: Vec<Instruction>,
+}
+
+impl Text {
+    pub fn new(words: Vec<u32>) -> Self {
+        let decode = |(index, &word)| Instruction::decode(word, Self::address(index));
+        Self { instructions: words.iter().enumerate().map(decode).collect(), words }
+    }
+
+    /// The position of the word at `address`. The rotation puts a misaligned one out of range.
+    #[inline(always)]
+    pub fn index(address: Address) -> usize {
+        address.wrapping_sub(TEXT_START).rotate_right(2) as usize
+    }
+
+    #[inline(always)]
+    pub fn address(index: usize) -> Address {
+        TEXT_START + 4 * index as Address
+    }
+}
