@@ -89,6 +89,13 @@ impl Monitor {
         (self.shadow.stack.address(self.shadow.height), self.pointers_at(self.shadow.height))
     }
 
+    /// The value at `address`, if that is a word of the stack as it is now and has been written.
+    pub fn stack_word(&self, address: Address) -> Option<Word> {
+        let slot = self.shadow.slot(address);
+        let cell = self.shadow.cell(slot);
+        (self.shadow.is_live(slot) && cell.state != State::Unwritten).then_some(cell.value)
+    }
+
     /// "its local `sum`", or as much as is known of the word at `address`.
     pub(crate) fn describe_word(&self, address: Address) -> String {
         let slot = self.shadow.slot(address);
