@@ -120,6 +120,12 @@ impl Monitor {
         (self.paused, self.event) = (false, None);
     }
 
+    /// Whether it has asked the machine to pause in this stretch.
+    #[inline]
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
     /// Call it after each stretch of running.
     pub fn stopped(&mut self, machine: &dyn Machine, stop: &Stop) {
         match stop {
@@ -140,6 +146,7 @@ impl Monitor {
     }
 
     /// The instruction that ran last.
+    #[inline]
     pub fn now(&self) -> Moment {
         self.now
     }

@@ -2,8 +2,10 @@
 
 use std::any::Any;
 
-use frames::{AnyConvention, ConventionOf, Monitor};
-use machine::{Backend, Convention, Host, Interpreter, Machine, Stop};
+use frames::{AnyConvention, ConventionOf, Monitor, WhichConvention};
+use machine::{Backend, Convention, Host, Interpreter, Machine, Observer, Stop};
+
+use crate::session::Probe;
 
 pub static ISAS: &[Isa] = &[
     Isa::of::<scope::Cpu>(),
@@ -16,11 +18,34 @@ pub struct Isa {
     pub backend: &'static Backend,
     /// The backend's loop, compiled together with the monitor so that events are not calls.
     pub(crate) monitored: fn(&mut dyn Machine, &mut dyn Host, &mut Monitor, u64) -> Stop,
+    /// The same for a session, which also looks for a place to stop.
+    pub(crate) probed: fn(&mut dyn Machine, &mut dyn Host, &mut Probe, u64) -> Stop,
+}
+
+/// A monitor, or something that passes all events on to one.
+pub(crate) trait Monitoring {
+    fn monitor(&self) -> &Monitor;
+
+    fn events<C: WhichConvention>(&mut self) -> impl Observer;
+}
+
+impl Monitoring for Monitor {
+    fn monitor(&self) -> &Monitor {
+        self
+    }
+
+    fn events<C: WhichConvention>(&mut self) -> impl Observer {
+        Monitor::events::<C>(self)
+    }
 }
 
 impl Isa {
     const fn of<M: Interpreter + Machine>() -> Self {
-        Self { backend: M::BACKEND, monitored: monitored::<M> }
+        Self {
+            backend: M::BACKEND,
+            monitored: monitored::<M>,
+            probed: |machine, host, probe, budget| monitored::<M>(machine, host, probe, budget),
+        }
     }
 
     pub fn named(name: &str) -> Option<&'static Isa> {
@@ -46,11 +71,11 @@ impl Isa {
 fn monitored<M: Interpreter + Machine>(
     machine: &mut dyn Machine,
     host: &mut dyn Host,
-    monitor: &mut Monitor,
+    monitor: &mut impl Monitoring,
     budget: u64,
 ) -> Stop {
-    let conventions = M::BACKEND.conventions.iter();
-    let number = conventions.copied().position(|it| std::ptr::eq(it, monitor.outline().convention));
+    let convention = monitor.monitor().outline().convention;
+    let number = M::BACKEND.conventions.iter().position(|&it| std::ptr::eq(it, convention));
     match ((&mut *machine as &mut dyn Any).downcast_mut::<M>(), number) {
         (Some(cpu), Some(0)) => {
             cpu.interpret(host, &mut monitor.events::<ConventionOf<M, 0>>(), budget)

@@ -35,6 +35,7 @@ mod load;
 mod loaded;
 pub mod picture;
 mod report;
+pub mod session;
 mod watched;
 
 pub use isa::{ISAS, Isa, conventions};

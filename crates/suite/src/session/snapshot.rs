@@ -1,0 +1,274 @@
+//! All that a view draws, as data. Every text in it is free of control characters.
+
+use std::collections::HashMap;
+
+use frames::Finding;
+use machine::{Address, Place, Register, Stop, Word};
+use serde::Serialize;
+use syntax::Style;
+use syntax::text::{count, excerpt, printable};
+
+use super::names::{data_symbols, value};
+use super::{Line, Piece, Session, Status, Stream, Watch};
+use crate::picture::StackPicture;
+use crate::{Loaded, Watched};
+
+const MOST_DATA: usize = 64;
+const MOST_INSTRUCTIONS: usize = 64;
+/// Changes are looked for in so many of the stack's newest words.
+const COMPARED_WORDS: i64 = 4096;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Snapshot {
+    pub status: Status,
+    /// The status as a sentence; empty after an ordinary step.
+    pub message: String,
+    /// After a fault, the whole report as `callframe run` gives it.
+    pub fault: Option<String>,
+    /// How many instructions have run.
+    pub step: u64,
+    /// The end of the timeline so far, for [`Motion::ToStep`](super::Motion).
+    pub furthest: u64,
+    /// How many calls are open.
+    pub depth: usize,
+    /// The line that runs next, in C for a C program. Start-up code and library routines have none.
+    pub line: Option<Line>,
+    /// For a C program, the line of the assembly that it was compiled to.
+    pub assembly_line: Option<Line>,
+    /// What the statement of assembly that runs next expands to.
+    pub instructions: Vec<InstructionText>,
+    pub registers: Vec<NamedWord>,
+    /// The first word at each label of data.
+    pub data: Vec<NamedWord>,
+    pub watches: Vec<NamedWord>,
+    pub stack: StackPicture,
+    /// The words of `stack` that the last motion changed.
+    pub changed_words: Vec<Address>,
+    /// The last 64 KiB.
+    pub console: Vec<Piece>,
+    /// How many bytes came before that.
+    pub console_dropped: u64,
+    pub findings: Vec<FindingNote>,
+    pub breakpoints: Vec<Line>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct FileText {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct InstructionText {
+    pub address: String,
+    pub text: String,
+    pub is_next: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct NamedWord {
+    pub name: String,
+    /// None for a register.
+    pub address: Option<Address>,
+    pub value: Word,
+    pub shown: String,
+    /// By the last motion.
+    pub is_changed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct FindingNote {
+    pub rule: &'static str,
+    pub message: String,
+    /// The line to blame.
+    pub line: Option<Line>,
+    /// The step at which it shows. That is past [`Snapshot::step`] once the run has gone back.
+    pub step: u64,
+    /// As `callframe check` gives it.
+    pub report: String,
+}
+
+/// What was on show when the last motion began.
+pub struct Before {
+    values: HashMap<Place, Word>,
+    /// The newest words, from the slot `lowest` up.
+    stack: Vec<Option<Word>>,
+    lowest: i64,
+    findings: usize,
+}
+
+impl Before {
+    pub(super) fn of(program: &Loaded, run: &Watched, watches: &[Watch]) -> Self {
+        let registers =
+            (0..program.backend().registers.len() as u8).map(Register).map(Place::Register);
+        let data =
+            data_symbols(program).take(MOST_DATA).map(|it| Place::Memory(it.value as Address));
+        let places = registers.chain(data).chain(watches.iter().map(|watch| watch.place));
+        let stack = program.convention().stack;
+        let height = stack.height(run.machine.register(stack.pointer));
+        let lowest = (height - COMPARED_WORDS).max(0);
+        Self {
+            values: places.map(|place| (place, value(run, place))).collect(),
+            stack: (lowest..height)
+                .map(|slot| run.monitor.stack_word(stack.address(slot)))
+                .collect(),
+            lowest,
+            findings: run.monitor.findings().len(),
+        }
+    }
+
+    /// The first finding that `run` has made since.
+    pub(super) fn new_finding(&self, run: &Watched) -> Option<Status> {
+        (run.monitor.findings().len() > self.findings).then_some(Status::Finding(self.findings))
+    }
+
+    fn differs(&self, slot: i64, word: Option<Word>) -> bool {
+        usize::try_from(slot - self.lowest)
+            .is_ok_and(|index| self.stack.get(index).copied().flatten() != word)
+    }
+}
+
+impl Session {
+    /// The program's files. For C, file 0 is the assembly and [`Loaded::c_file`] the C.
+    pub fn files(&self) -> Vec<FileText> {
+        let sources = self.program.sources();
+        let files = sources.ids().map(|file| sources.file(file));
+        files
+            .map(|it| FileText { name: excerpt(it.name(), 200), text: printable(it.text()).into() })
+            .collect()
+    }
+
+    /// What the console shows of the program's standard output.
+    pub fn output(&self) -> String {
+        let pieces = self.now.console.pieces().filter(|piece| piece.stream == Stream::Output);
+        pieces.map(|piece| piece.text).collect()
+    }
+
+    /// The stack has at most `most_frames` frames, of at most `most_words` words each. While a
+    /// backward motion is [`Status::Running`], this shows the point that its replay has reached.
+    pub fn snapshot(&self, most_frames: usize, most_words: usize) -> Snapshot {
+        let (program, Watched { machine, monitor, .. }) = (&self.program, &self.now.run);
+        let (pc, line_of) = (machine.pc(), |span| Line::of(program, span));
+        let stack = program.picture(monitor, most_frames, most_words);
+        let addresses =
+            stack.frames.iter().flat_map(|frame| &frame.slots).flat_map(|it| it.address);
+        let changed_words = addresses.filter(|&address| {
+            self.before
+                .differs(program.convention().stack.slot(address), monitor.stack_word(address))
+        });
+        let register = |it| self.named(program.backend().register_name(it), Place::Register(it));
+        let datum = |it: &machine::Symbol| self.named(&it.name, Place::Memory(it.value as Address));
+        let assembly_line = program.listing().span(pc).map(line_of);
+        Snapshot {
+            status: self.status,
+            message: self.message(),
+            fault: match &self.now.ending {
+                Some(Stop::Faulted(fault)) => {
+                    Some(program.render_fault(fault, pc, Some(monitor), Style::Plain))
+                }
+                _ => None,
+            },
+            step: machine.steps(),
+            furthest: self.furthest,
+            depth: monitor.depth(),
+            line: if program.c_file().is_some() {
+                program.c_span(pc).map(line_of)
+            } else {
+                assembly_line
+            },
+            assembly_line: program.c_file().and(assembly_line),
+            instructions: self.instructions(),
+            registers: self.registers().map(register).collect(),
+            data: self.data_symbols().take(MOST_DATA).map(datum).collect(),
+            watches: self
+                .watches
+                .iter()
+                .map(|watch| self.named(&watch.name, watch.place))
+                .collect(),
+            changed_words: changed_words.collect(),
+            stack,
+            console: self.now.console.pieces().collect(),
+            console_dropped: self.now.console.dropped(),
+            findings: self.findings.iter().map(|finding| self.note(finding)).collect(),
+            breakpoints: self.landmarks.breakpoints.iter().copied().collect(),
+        }
+    }
+
+    fn named(&self, name: &str, place: Place) -> NamedWord {
+        let value = self.value(place);
+        NamedWord {
+            name: excerpt(name, 40),
+            address: if let Place::Memory(address) = place { Some(address) } else { None },
+            value,
+            shown: self.now.run.monitor.show_word(value),
+            is_changed: self.before.values.get(&place).is_some_and(|&old| old != value),
+        }
+    }
+
+    fn note(&self, finding: &Finding) -> FindingNote {
+        FindingNote {
+            rule: finding.rule.into(),
+            message: printable(&finding.message).into(),
+            line: self.program.span(finding.cause.address).map(|it| Line::of(&self.program, it)),
+            step: finding.symptom.step,
+            report: self.program.render_finding(finding, Style::Plain),
+        }
+    }
+
+    fn instructions(&self) -> Vec<InstructionText> {
+        let (listing, machine) = (self.program.listing(), &self.now.run.machine);
+        let (pc, stride) = (machine.pc(), 1 << listing.stride_bits);
+        let is_alike = |&address: &Address| {
+            listing.span(pc).is_some_and(|it| listing.span(address) == Some(it))
+        };
+        let walk = |from: Address, stride: i32| {
+            std::iter::successors(Some(from), move |it| {
+                it.checked_add_signed(stride).filter(is_alike)
+            })
+        };
+        let first = walk(pc, -stride).take(MOST_INSTRUCTIONS / 2).last().unwrap_or(pc);
+        let texts = walk(first, stride).take(MOST_INSTRUCTIONS).filter_map(|address| {
+            Some(InstructionText {
+                address: self.program.backend().show_address(address),
+                text: excerpt(&machine.disassemble(address)?.text, 80),
+                is_next: address == pc,
+            })
+        });
+        texts.collect()
+    }
+
+    fn message(&self) -> String {
+        let show = |value| self.now.run.monitor.show_word(value);
+        let about = |index: usize| printable(&self.findings[index].message);
+        match (self.status, &self.now.ending) {
+            (Status::Running, _) => "running".into(),
+            (Status::Waiting, _) => "the program is waiting for input".into(),
+            (Status::Start, _) => "at the start".into(),
+            (Status::Arrived, _) => String::new(),
+            (Status::Breakpoint, _) => "at a breakpoint".into(),
+            (Status::Changed { place, old, new }, _) => {
+                let verb = if self.value(place) == new { "changed" } else { "is about to change" };
+                format!("{} {verb} from {} to {}", self.name_of(place), show(old), show(new))
+            }
+            (Status::LastWrite(place), _) => {
+                format!("the next instruction is the one that last wrote {}", self.name_of(place))
+            }
+            (Status::NeverWritten(place), _) => {
+                format!("nothing has written {} since the start", self.name_of(place))
+            }
+            (Status::Finding(index), _) => about(index).into(),
+            (Status::Cause(index), _) => format!("the cause is next: {}", about(index)),
+            (Status::Outermost, _) => "there is no call to step out of".into(),
+            (Status::Interrupted, _) => "interrupted".into(),
+            (Status::StepLimit, _) => {
+                format!("paused at the limit of {}", count(self.step_limit, "step"))
+            }
+            (Status::Halted(0), _) => "the program has ended".into(),
+            (Status::Halted(code), _) => format!("the program has ended with status {code}"),
+            (Status::Faulted, Some(Stop::Faulted(fault))) => printable(&fault.message).into(),
+            (Status::Faulted | Status::TapeFull, _) => {
+                "the program has read more than can be kept for going back, so it stops here".into()
+            }
+        }
+    }
+}
