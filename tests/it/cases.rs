@@ -1,41 +1,52 @@
 //! Every program under `tests/cases`, through the command line. `tests/cases/README.md` has the
 //! format: adding a case means adding a file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rstest::rstest;
+use suite::Isa;
 
 use crate::command::{Desk, FAULT, FINDINGS, REJECTED};
-
-fn beside(source: &Path, extension: &str) -> Vec<u8> {
-    std::fs::read(source.with_extension(extension)).unwrap_or_default()
-}
+use crate::library::CONVENTIONS;
 
 #[rstest]
-fn assembly(
-    #[files("tests/cases/*/*.scope")]
-    #[files("tests/cases/*/*.nand")]
-    source: PathBuf,
-) {
-    let (desk, path) = (Desk::new(), source.to_str().unwrap());
-    let (input, output) = (beside(&source, "in"), beside(&source, "out"));
-    let expectation = String::from_utf8(beside(&source, "expect")).unwrap();
+fn all_pass(#[values("scope", "ttk91", "nandgame", "mips", "conventions", "c")] folder: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder);
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path().display().to_string());
+    let mut cases: Vec<_> =
+        paths.filter(|path| suite::is_c(path) || Isa::of_file(path).is_some()).collect();
+    assert!(!cases.is_empty());
+    cases.retain(|path| std::panic::catch_unwind(|| try_case(path)).is_err());
+    assert!(cases.is_empty(), "these failed: {cases:#?}");
+}
+
+fn try_case(path: &str) {
+    let beside = |ending| std::fs::read(Path::new(path).with_extension(ending)).unwrap_or_default();
+    let (desk, input, output) = (Desk::new(), beside("in"), beside("out"));
+    let expectation = String::from_utf8(beside("expect")).unwrap();
     let run = || desk.feed(&["run", path], &input);
-    let check =
-        |convention| desk.feed(&["check", path, "--convention", convention, "--json"], &input);
+    let with =
+        |command, convention| desk.feed(&[command, path, "--convention", convention], &input);
     match expectation.split_whitespace().collect::<Vec<_>>()[..] {
-        [] => assert_eq!(run().exits(0).stdout, output),
-        ["fault"] => assert_eq!(run().exits(FAULT).stdout, output),
+        [] if suite::is_c(path) => {
+            for convention in CONVENTIONS {
+                assert_eq!(with("run", convention).exits(0).stdout, output, "{path} {convention}");
+                with("check", convention).exits(0);
+            }
+        }
+        [] => assert_eq!(run().exits(0).stdout, output, "{path}"),
+        ["fault"] => assert_eq!(run().exits(FAULT).stdout, output, "{path}"),
         ["asm-error", line] => drop(run().exits(REJECTED).tells(&format!("{path}:{line}:"))),
-        ["clean", convention] => drop(check(convention).exits(0)),
+        ["clean", convention] => drop(with("check", convention).exits(0)),
         ["finding", convention, rule, line] => {
-            let report = check(convention).exits(FINDINGS).json();
+            let arguments = ["check", path, "--convention", convention, "--json"];
+            let report = desk.feed(&arguments, &input).exits(FINDINGS).json();
             let findings = report["findings"].as_array().unwrap().iter();
             let found: Vec<_> = findings
                 .map(|finding| format!("{} {}", finding["rule"].as_str().unwrap(), finding["line"]))
                 .collect();
-            assert_eq!(found, [format!("{rule} {line}")], "one mistake gives one finding");
+            assert_eq!(found, [format!("{rule} {line}")], "{path}: one mistake is one finding");
         }
-        _ => panic!("unknown expectation `{expectation}`"),
+        _ => panic!("{path}: unknown expectation `{expectation}`"),
     }
 }

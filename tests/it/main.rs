@@ -1,6 +1,12 @@
 //! Tests of the whole product, a module for each topic.
 
+mod built_ins;
 mod cases;
-#[allow(dead_code)]
 mod command;
+mod compare;
+mod contract;
+mod files;
 mod generated;
+mod library;
+mod run;
+mod trace;

@@ -1,0 +1,34 @@
+//! Loads programs in the test's own process.
+
+use machine::{Buffers, Convention, Stop};
+use suite::{Isa, Loaded, Settings, Watched};
+use syntax::Source;
+
+pub const CONVENTIONS: [&str; 5] = ["scope", "ttk91", "nandgame", "mips-stack", "mips-o32"];
+pub const ENOUGH_STEPS: u64 = 50_000_000;
+
+pub fn convention(name: &str) -> &'static Convention {
+    Isa::with_convention(name).unwrap().1
+}
+
+pub fn source(built_in: &str, convention_name: &str) -> Source {
+    suite::built_in(built_in, convention(convention_name)).unwrap().0
+}
+
+#[track_caller]
+pub fn load(source: Source, convention_name: &str) -> Loaded {
+    let settings =
+        Settings { convention: Some(convention(convention_name)), ..Settings::default() };
+    suite::load(vec![source], &settings).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn built_in(name: &str, convention_name: &str) -> Loaded {
+    load(source(name, convention_name), convention_name)
+}
+
+/// A whole run under the checker.
+pub fn watch(program: &Loaded, input: &str) -> (Stop, String, Watched) {
+    let (mut run, mut console) = (Watched::new(program), Buffers::new(input));
+    let stop = run.finish(&mut console, ENOUGH_STEPS);
+    (stop, String::from_utf8(console.output).unwrap(), run)
+}
