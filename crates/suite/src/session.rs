@@ -29,6 +29,7 @@ mod history;
 mod landmarks;
 mod names;
 mod probe;
+mod scout;
 mod snapshot;
 mod tape;
 mod travel;
@@ -40,6 +41,7 @@ use serde::{Deserialize, Serialize};
 pub use console::{Piece, Stream};
 pub use landmarks::Line;
 pub(crate) use probe::Probe;
+pub use scout::Scout;
 pub use snapshot::{FileText, FindingNote, InstructionText, NamedWord, Snapshot};
 
 use crate::{Loaded, Watched};
