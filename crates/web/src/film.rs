@@ -85,7 +85,7 @@ impl<'a> Camera<'a> {
             open: Vec::new(),
             building: None,
         };
-        camera.shoot(0, String::new());
+        camera.shoot(0, "");
         camera
     }
 
@@ -130,14 +130,15 @@ impl<'a> Camera<'a> {
         };
         let is_marked = self.functions.contains(&call.function.to_lowercase());
         self.building = (is_marked && event == CallEvent::Entered).then(|| completeness(monitor));
-        let moment = self.shoot(printed, text::excerpt(&caption, 120));
+        let moment = self.shoot(printed, &caption);
         if is_marked {
             self.marks.push(Mark { moment, step: self.last_step, kind });
         }
     }
 
     fn shoot_step(&mut self, printed: usize) {
-        let moment = self.shoot(printed, String::new());
+        let caption = self.open.last().map(|call| format!("in {call}"));
+        let moment = self.shoot(printed, &caption.unwrap_or_default());
         if let (Some(best), Some(mark)) = (&mut self.building, self.marks.last_mut())
             && self.run.program.starts_statement(self.watched.machine.pc())
             && let now = completeness(&self.watched.monitor)
@@ -147,10 +148,10 @@ impl<'a> Camera<'a> {
         }
     }
 
-    fn shoot(&mut self, printed: usize, caption: String) -> usize {
+    fn shoot(&mut self, printed: usize, caption: &str) -> usize {
         let Watched { machine, monitor, .. } = &self.watched;
         let output = &self.run.output[..printed.min(self.run.output.len())];
-        let console = console_tail(output, CONSOLE_BYTES);
+        let (console, caption) = (console_tail(output, CONSOLE_BYTES), text::excerpt(caption, 120));
         self.last_step = machine.steps();
         let scene = Scene { steps: machine.steps(), pc: machine.pc(), monitor, console, caption };
         self.reel.add(&self.run.program, scene)

@@ -73,6 +73,7 @@ function stackRows(scene, isNew) {
       if (word.skipped > 0) add(box, noteRow(`⋮ ${grouped(word.skipped)} more`));
       placed.push({ word, row: add(box, wordRow(word, isNew(word))), isInnermost });
     }
+    if (frame.slots.length === 0) add(box, noteRow("no stack words"));
     root.append(box);
   }
   const free = plainRow("free", scene.freePointers && "free");

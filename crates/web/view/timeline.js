@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 /** @typedef {import("./data.js").Show} Show */
 /** @typedef {(stop: number) => void} Go */
 
+const FEWEST_LEVELS = 4;
 const MOST_LABELLED_LEVELS = 6;
 const DEEPEST_INDENT = 24;
 
@@ -14,14 +15,14 @@ const DEEPEST_INDENT = 24;
  * @param {Go} go
  */
 export function timelineView({ stops, calls }, go) {
-  const levels = calls.reduce((most, call) => Math.max(most, call.depth + 1), 1);
+  const levels = calls.reduce((most, call) => Math.max(most, call.depth + 1), FEWEST_LEVELS);
   const along = (/** @type {number} */ count) => `${(100 * count) / (stops.length - 1)}%`;
   const chart = element("div", { class: "bars", "aria-hidden": "true" });
   const bars = calls.map(({ title, depth, stops: [first, last] }) => {
     const bar = element("div", {}, levels <= MOST_LABELLED_LEVELS ? title : "");
     Object.assign(bar.style, {
-      left: along(first - 0.3),
-      width: along(last - first + 0.6),
+      left: `calc(${along(first)} - min(0.3rem, ${along(0.4)}))`,
+      width: `calc(${along(last - first)} + min(0.6rem, ${along(0.8)}))`,
       top: `${(100 * depth) / levels}%`,
       height: `${100 / levels}%`,
     });

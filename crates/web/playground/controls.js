@@ -1,0 +1,87 @@
+// The buttons, keys and slider that move a run.
+
+import { button, byId, enable, grouped, icon } from "../view/dom.js";
+
+/** @typedef {import("./protocol.js").Request} Request */
+
+/** @type {[import("./protocol.js").Stride, string, Parameters<typeof icon>[0], string][]} */
+const STRIDES = [
+  ["step", "Step", "next", "F7"],
+  ["over", "Over", "over", "F8"],
+  ["out", "Out", "out", "F9"],
+];
+
+/** @param {{send(request: Request): void, restart(...then: Request[]): void}} machine */
+export function createControls({ send, restart }) {
+  const [slider, status] = [byId("time", HTMLInputElement), byId("status", HTMLOutputElement)];
+  const counter = byId("steps", HTMLElement);
+  /** The status of the latest snapshot; empty while there is no program. */
+  let state = "";
+  const isRunning = () => state === "running";
+  const isOver = () => state === "halted" || state === "faulted";
+
+  function run() {
+    if (isRunning()) send("pause");
+    else if (isOver()) restart({ forward: "continue" });
+    else send({ forward: "continue" });
+  }
+
+  const runButton = button("Run (Ctrl+Enter)", run);
+  runButton.classList.add("primary");
+  const restartButton = button("Restart", () => restart(), icon("first"));
+  const runBack = () => send({ backward: "continue" });
+  const backward = [
+    button("Run backward (Ctrl+Shift+Enter)", runBack, icon("run")),
+    ...STRIDES.toReversed().map(([stride, name, face, key]) =>
+      button(`${name} backward (Shift+${key})`, () => send({ backward: stride }), icon(face)),
+    ),
+  ];
+  backward.at(-1)?.append("Back");
+  const forward = STRIDES.map(([stride, name, face, key]) =>
+    button(`${name} (${key})`, () => send({ forward: stride }), icon(face), name),
+  );
+  byId("main-buttons", HTMLElement).append(runButton, restartButton);
+  byId("backward", HTMLElement).append(...backward);
+  byId("forward", HTMLElement).append(...forward);
+  slider.addEventListener("input", () => send({ toStep: slider.valueAsNumber }));
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const [stride] = STRIDES.find(([, , , key]) => key === event.key) ?? [];
+    if (stride) send(event.shiftKey ? { backward: stride } : { forward: stride });
+    else if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    else if (event.shiftKey) runBack();
+    else run();
+    event.preventDefault();
+  }
+
+  /**
+   * @param {string} message
+   * @param {string} kind
+   */
+  function say(message, kind) {
+    [status.textContent, status.title, status.dataset.status] = [message, message, kind];
+  }
+
+  /** @param {import("./protocol.js").Snapshot | undefined} snapshot */
+  function draw(snapshot) {
+    const { step = 0, furthest = 0 } = snapshot ?? {};
+    const wasRunning = isRunning();
+    state = snapshot?.status ?? "";
+    // Replacing a button's face between a press and its release would lose the click.
+    if (isRunning() !== wasRunning || !runButton.hasChildNodes()) {
+      runButton.replaceChildren(icon(isRunning() ? "pause" : "run"), isRunning() ? "Pause" : "Run");
+      runButton.ariaLabel = runButton.title = `${runButton.textContent} (Ctrl+Enter)`;
+    }
+    [runButton, restartButton].forEach((node) => enable(node, state !== ""));
+    backward.forEach((node) => enable(node, state !== "" && state !== "start"));
+    forward.forEach((node) => enable(node, state !== "" && !isOver()));
+    slider.max = String(furthest);
+    if (!slider.matches(":active")) slider.valueAsNumber = step;
+    counter.textContent = `step ${grouped(step)}`;
+    if (snapshot) say(snapshot.message, state);
+  }
+
+  draw(undefined);
+  return { draw, say, onKey };
+}

@@ -1,0 +1,137 @@
+//! The playground's requests and replies, without a browser.
+
+use callframe_web::Playground;
+use rstest::rstest;
+use serde_json::{Value, json};
+
+#[derive(Default)]
+struct Page(Playground);
+
+impl Page {
+    fn with(language: &str, text: &str) -> Self {
+        let mut page = Self::default();
+        assert_eq!(page.ask(json!({ "load": work(language, text) }))["kind"], "loaded");
+        page
+    }
+
+    fn ask(&mut self, request: Value) -> Value {
+        serde_json::from_slice(&self.0.answer(request.to_string().as_bytes())).unwrap()
+    }
+
+    fn snapshot(&mut self) -> Value {
+        self.ask(json!("view"))["snapshot"].take()
+    }
+
+    /// Runs until a snapshot passes `test` or the motion is over.
+    fn run_until(&mut self, test: impl Fn(&Value) -> bool) -> Value {
+        while self.ask(json!({ "run": 100_000 }))["isRunning"] == true && !test(&self.snapshot()) {}
+        self.snapshot()
+    }
+
+    fn go(&mut self, command: Value) -> Value {
+        self.ask(command);
+        self.run_until(|_| false)
+    }
+}
+
+fn work(language: &str, text: &str) -> Value {
+    json!({ "text": text, "language": language, "convention": "", "dialect": "", "input": "" })
+}
+
+fn console(snapshot: &Value) -> String {
+    let pieces = snapshot["console"].as_array().unwrap();
+    pieces.iter().map(|piece| piece["text"].as_str().unwrap()).collect()
+}
+
+/// Two million steps, then reads a number and prints it, and breaks its convention on the way.
+const LONG_RUN: &str = "
+main:   li $t0, 1000000
+loop:   addiu $t0, $t0, -1
+        bgtz $t0, loop
+        jal f
+        li $v0, 5
+        syscall
+        move $a0, $v0
+        li $v0, 1
+        syscall
+        li $v0, 10
+        syscall
+f:      li $s0, 1
+        jr $ra
+";
+
+#[test]
+fn a_long_run_shows_its_output_before_it_is_checked_and_its_findings_after() {
+    let mut page = Page::with("mips", LONG_RUN);
+    page.ask(json!({ "forward": "continue" }));
+    page.run_until(|now| now["message"].as_str().unwrap().contains("waiting for input; checking"));
+    page.ask(json!({ "type": "42\n" }));
+    let early = page.run_until(|now| console(now) == "42\n42");
+    assert_eq!((&early["status"], &early["findings"]), (&json!("running"), &json!([])));
+
+    assert_eq!(page.run_until(|_| false)["findings"][0]["rule"], "preserved-register");
+    let end = page.go(json!({ "forward": "continue" }));
+    assert_eq!((&end["status"], &end["step"]), (&json!("halted"), &early["step"]));
+    assert_eq!(console(&end), "42\n42");
+}
+
+#[test]
+fn a_breakpoint_far_into_a_run_is_not_run_past() {
+    let mut page = Page::with("mips", LONG_RUN);
+    page.ask(json!({ "breakpoints": [5] }));
+    page.ask(json!({ "type": "42\n" }));
+    page.ask(json!({ "forward": "continue" }));
+    let stop = page.run_until(|now| !console(now).is_empty());
+    assert_eq!((&stop["status"], &stop["line"]["number"]), (&json!("breakpoint"), &json!(5)));
+}
+
+#[test]
+fn an_endless_loop_can_be_paused_and_stepped() {
+    let mut page = Page::with("scope", "again: goto again");
+    page.ask(json!({ "forward": "continue" }));
+    page.run_until(|now| now["step"].as_u64() > Some(2_000_000));
+    let paused = page.go(json!("pause"));
+    assert_eq!(paused["status"], "interrupted");
+    assert_eq!(
+        page.go(json!({ "backward": "step" }))["step"],
+        paused["step"].as_u64().unwrap() - 1
+    );
+}
+
+#[test]
+fn breakpoints_settle_on_lines_with_code() {
+    let mut page = Page::with("scope", "// one\n// two\nend\n// four");
+    let breakpoints = &page.go(json!({ "breakpoints": [1, 2, 4] }))["breakpoints"];
+    assert_eq!(breakpoints, &json!([{ "file": 0, "number": 3 }]));
+}
+
+#[rstest]
+#[case::counts_as_the_editor_does("scope", "// ä𝄞\nprnt", [7, 11])]
+#[case::in_c("c", "int main() { return x; }", [20, 21])]
+fn an_error_is_placed_in_the_text(
+    #[case] language: &str,
+    #[case] text: &str,
+    #[case] range: [u32; 2],
+) {
+    let reply = Page::default().ask(json!({ "load": work(language, text) }));
+    assert_eq!(reply["errors"][0]["range"], json!(range));
+}
+
+#[rstest]
+#[case::c("c", "int main() { return 0; }", 5)]
+#[case::an_example("scope", suite::built_in("gcd", suite::conventions().next().unwrap()).unwrap().0.text().to_owned(), 5)]
+#[case::other_assembly("scope", "end", 1)]
+fn a_comparison_has_a_column_for_each_version(
+    #[case] language: &str,
+    #[case] text: String,
+    #[case] columns: usize,
+) {
+    let reply = Page::default().ask(json!({ "compare": work(language, &text) }));
+    assert_eq!(reply["show"]["columns"].as_array().unwrap().len(), columns);
+}
+
+#[test]
+fn an_unknown_name_is_refused_with_a_reason() {
+    let reply = Page::with("ttk91", "svc sp, =halt").ask(json!({ "toggleWatch": "nothing" }));
+    assert!(reply["reason"].as_str().unwrap().contains("`nothing`"));
+}
