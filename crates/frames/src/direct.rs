@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use machine::convention::{Link, Order, Party};
-use machine::{Address, Machine, Word};
+use machine::convention::{Link, Order, Party, ResultPlace};
+use machine::{Address, Machine, Place, Word};
 
 use crate::{Monitor, Outline};
 
@@ -28,6 +28,10 @@ pub struct StagedCall {
     pub monitor: Monitor,
     /// For each argument, the addresses of its elements. A number has none.
     pub elements: Vec<Vec<Address>>,
+    /// The stray words on either side of each list, which no function has a reason to change.
+    pub fences: Vec<Address>,
+    /// How many words of the stack the lists and the stray words take.
+    pub reserved_words: u64,
 }
 
 const SEEDED_FREE_WORDS: i64 = 256;
@@ -50,6 +54,7 @@ impl DirectCall {
 
         let floor = outline.empty_height(&*machine);
         let (mut words, mut values, mut elements) = (Vec::new(), Vec::new(), Vec::new());
+        let mut fences = Vec::new();
         for argument in &self.arguments {
             let list: &[Word] = if let Argument::List(list) = argument { list } else { &[] };
             // A stray word on either side shows an index that is off by one.
@@ -65,12 +70,14 @@ impl DirectCall {
             values.push(match argument {
                 Argument::Number(number) => *number,
                 Argument::List(_) => {
+                    fences.extend([-1, list.len() as i64].map(|at| stack.address(first + at)));
                     addresses.first().copied().unwrap_or(stack.address(first - 1)) as Word
                 }
             });
             elements.push(addresses);
         }
         words.push(unlikely());
+        let reserved_words = words.len() as u64;
 
         if convention.allocates_locals == Party::Caller {
             let function = outline.function(entry);
@@ -107,7 +114,7 @@ impl DirectCall {
         machine.prepare_call(entry, count)?;
         let mut monitor = Monitor::above(floor, outline.clone(), &*machine);
         monitor.declare(entry, self.arguments.len() as u32);
-        Ok(StagedCall { machine, monitor, elements })
+        Ok(StagedCall { machine, monitor, elements, fences, reserved_words })
     }
 
     fn not_found(&self, outline: &Outline) -> String {
@@ -116,6 +123,31 @@ impl DirectCall {
             format!("; the closest label is `{}`", syntax::text::excerpt(&near, 40))
         });
         format!("there is no function `{}`{hint}", self.function)
+    }
+}
+
+impl Monitor {
+    /// The argument number `index`, from 0, of a call that has just been entered.
+    pub fn argument(&self, index: usize) -> Word {
+        match self.convention.argument_registers.get(index) {
+            Some(register) => self.registers[register.index()],
+            None => self.shadow.cell(self.value_slot(&self.current, index as u32)).value,
+        }
+    }
+
+    /// The instruction that made the innermost open call.
+    pub fn call_site(&self) -> Option<Address> {
+        (self.depth() > 0).then_some(self.current.called.address)
+    }
+
+    /// Where the result lies of a call that is just over.
+    pub fn result_place(&self) -> Place {
+        match self.convention.result {
+            ResultPlace::Register(register) => Place::Register(register),
+            ResultPlace::Slot | ResultPlace::Pushed => {
+                Place::Memory(self.shadow.stack.address(self.shadow.height - 1))
+            }
+        }
     }
 }
 

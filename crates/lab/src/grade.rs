@@ -1,0 +1,252 @@
+//! Grades a submission. A [`Grade`] holds only what its reader may see, so no report can leak.
+
+use machine::Includes;
+use serde::Serialize;
+use suite::Loaded;
+use syntax::{Diagnostic, Style, text};
+
+use crate::judge::Verdict;
+use crate::{Case, Lab, LabError, Points, Submission, read};
+
+/// Who a grade is for.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    /// Whether a hidden case tells more than its name and score.
+    pub reveals_hidden: bool,
+    pub style: Style,
+    /// What the reader calls the lab in a command, if not by the path that it was read from.
+    pub lab: Option<&'a str>,
+}
+
+impl View<'_> {
+    pub const STUDENT: Self = Self { reveals_hidden: false, style: Style::Plain, lab: None };
+}
+
+#[derive(Serialize)]
+pub struct Grade {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub score: Points,
+    pub max_score: Points,
+    /// The files that were graded.
+    pub files: Vec<String>,
+    pub convention: Option<&'static str>,
+    /// Why no case could be run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Problem>,
+    pub cases: Vec<CaseGrade>,
+}
+
+#[derive(Serialize)]
+pub struct CaseGrade {
+    pub name: String,
+    pub passed: bool,
+    pub score: Points,
+    pub max_score: Points,
+    pub hidden: bool,
+    /// None if it passed, is hidden, or could not be run at all.
+    #[serde(flatten)]
+    pub failure: Option<Box<Failure>>,
+}
+
+#[derive(Serialize)]
+pub struct Failure {
+    /// What the case runs, such as `fact(5)`.
+    pub task: String,
+    pub expected: String,
+    /// None if the case could not be started.
+    pub actual: Option<String>,
+    /// At least one, the likeliest cause first.
+    pub problems: Vec<Problem>,
+    /// A command that shows the run step by step.
+    pub replay: Option<String>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Problem {
+    /// A rule of the convention, or a word such as `returns`, `fault` or `recursive`.
+    pub rule: &'static str,
+    /// One line.
+    pub message: String,
+    pub line: Option<usize>,
+    /// The whole explanation with its source lines. Empty where the answers say it all.
+    pub detail: String,
+}
+
+impl Problem {
+    pub(crate) fn plain(rule: &'static str, message: String) -> Self {
+        Self { rule, message: text::excerpt(&message, 400), line: None, detail: String::new() }
+    }
+
+    pub(crate) fn explained(rule: &'static str, message: String) -> Self {
+        let plain = Self::plain(rule, message);
+        Self { detail: format!("{}\n", plain.message), ..plain }
+    }
+
+    pub(crate) fn placed(rule: &'static str, error: &Diagnostic, program: &Loaded, style: Style) -> Self {
+        Self {
+            line: error.span().map(|span| program.sources().line_number(span)),
+            detail: error.render(&format!("error[{rule}]"), program.sources(), style),
+            ..Self::plain(rule, error.message.clone())
+        }
+    }
+}
+
+impl Grade {
+    pub fn has_passed(&self) -> bool {
+        self.cases.iter().all(|case| case.passed)
+    }
+}
+
+/// A trace of a run that never ends shows what it repeats well before this.
+const MOST_STEPS_REPLAYED: u64 = 2000;
+
+impl Lab {
+    /// Where the lab accepts several conventions that fit, the best score counts.
+    pub fn grade(&self, submission: &Submission, view: View) -> Grade {
+        let grade = match self.choose(submission, view.style) {
+            Ok(chosen) => self.best(&chosen.files, &chosen.readings, view),
+            Err(problem) => self.ungraded(problem),
+        };
+        Grade { name: one_line(&submission.name), id: submission.id.clone(), ..grade }
+    }
+
+    /// A grade of 0 for a submission that could not be looked at, because of `why`.
+    pub fn refuse(&self, name: &str, why: String) -> Grade {
+        Grade { name: one_line(name), ..self.ungraded(Problem::plain("submission", why)) }
+    }
+
+    /// The paths under `programs`.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.programs.iter().map(|(path, _)| path.as_str())
+    }
+
+    /// Grades the programs that the lab lists. One in C is graded under each convention.
+    pub fn grade_programs(&self, home: &dyn Includes, view: View) -> Result<Vec<Grade>, LabError> {
+        let opened = self.programs.iter().map(|(path, at)| read::open(home, self.path(), path, *at));
+        let files = opened.collect::<Result<Vec<_>, _>>().map_err(|it| self.mistakes(vec![it]))?;
+        let mut grades = Vec::new();
+        for (file, path) in files.chunks(1).zip(self.programs()) {
+            let names = [file[0].name().to_owned()];
+            let grade = |name: String, readings: Result<Vec<Loaded>, _>| {
+                let grade = match readings {
+                    Ok(readings) => self.best(&names, &readings, view),
+                    Err(error) => self.ungraded(Problem::of_load(error, view.style)),
+                };
+                Grade { name: one_line(&name), ..grade }
+            };
+            if !suite::is_c(path) {
+                grades.push(grade(path.into(), self.assemble(file, home)));
+                continue;
+            }
+            grades.extend(self.conventions.iter().map(|&(isa, convention)| {
+                let program = self.assemble_as(isa, convention, file, home);
+                grade(format!("{path} as {}", convention.name), program.map(|it| vec![it]))
+            }));
+        }
+        Ok(grades)
+    }
+
+    fn ungraded(&self, problem: Problem) -> Grade {
+        let cases = self.cases.iter().map(|case| case.graded(false, Points::ZERO, None));
+        Grade { error: Some(problem), ..self.sum(cases.collect()) }
+    }
+
+    fn sum(&self, cases: Vec<CaseGrade>) -> Grade {
+        Grade {
+            name: String::new(),
+            id: None,
+            score: cases.iter().map(|case| case.score).sum(),
+            max_score: self.max_score(),
+            files: Vec::new(),
+            convention: None,
+            error: None,
+            cases,
+        }
+    }
+
+    fn best(&self, files: &[String], readings: &[Loaded], view: View) -> Grade {
+        let mut best = self.grade_as(files, &readings[0], view);
+        for program in &readings[1..] {
+            if !best.has_passed() {
+                let other = self.grade_as(files, program, view);
+                best = if other.score > best.score { other } else { best };
+            }
+        }
+        best
+    }
+
+    fn grade_as(&self, files: &[String], program: &Loaded, view: View) -> Grade {
+        let mut verdicts: Vec<_> =
+            self.cases.iter().map(|case| self.judge(case, program, view.style)).collect();
+        let has_right_answers = verdicts.iter().any(|verdict| verdict.is_right);
+        for function in self.rules.recursive.iter().filter(|_| has_right_answers) {
+            let Some(doubt) = self.doubt_recursion(function, program, &verdicts) else { continue };
+            let problem = Problem::placed("recursive", &doubt, program, view.style);
+            for (case, verdict) in self.cases.iter().zip(&mut verdicts) {
+                if verdict.is_right && self.depends_on(case, function) {
+                    verdict.problems.push(problem.clone());
+                }
+            }
+        }
+        let cases = self.cases.iter().zip(verdicts).map(|(case, verdict)| {
+            if verdict.problems.is_empty() {
+                return case.graded(true, case.points, None);
+            }
+            let share = if verdict.is_right { self.rules.partial_credit } else { 0.0 };
+            let failure = (view.reveals_hidden || !case.is_hidden).then(|| {
+                let has_run = !verdict.actual.is_empty();
+                Box::new(Failure {
+                    task: case.task(),
+                    expected: case.expectation(),
+                    replay: has_run.then(|| self.replay(case, files, program, &verdict, view)),
+                    actual: has_run.then_some(verdict.actual),
+                    problems: verdict.problems,
+                })
+            });
+            case.graded(false, Points::new(case.points.as_f64() * share), failure)
+        });
+        let files = files.iter().map(|file| one_line(file)).collect();
+        Grade { files, convention: Some(program.convention().name), ..self.sum(cases.collect()) }
+    }
+
+    fn replay(&self, case: &Case, files: &[String], program: &Loaded, verdict: &Verdict, view: View) -> String {
+        let path = |path: &str| match path.starts_with('-') {
+            true => shell_word(&format!("./{path}")),
+            false => shell_word(path),
+        };
+        let files: Vec<_> = files.iter().map(|file| path(file)).collect();
+        let (lab, name) = (path(view.lab.unwrap_or(self.path())), shell_word(&case.name));
+        let mut command = format!("callframe trace {} --lab {lab} --case {name}", files.join(" "));
+        let is_for_it = |(isa, _): &&(&suite::Isa, _)| std::ptr::eq(*isa, program.isa);
+        let names_machine = suite::Isa::of_file(program.name()).is_some();
+        if !names_machine || self.conventions.iter().filter(is_for_it).count() > 1 {
+            command += &format!(" --convention {}", program.convention().name);
+        }
+        if verdict.is_endless {
+            command += &format!(" --max-steps {}", verdict.steps.min(MOST_STEPS_REPLAYED));
+        }
+        command
+    }
+}
+
+impl Case {
+    fn graded(&self, passed: bool, score: Points, failure: Option<Box<Failure>>) -> CaseGrade {
+        let (name, max_score, hidden) = (self.name.clone(), self.points, self.is_hidden);
+        CaseGrade { name, passed, score, max_score, hidden, failure }
+    }
+}
+
+fn one_line(name: &str) -> String {
+    text::excerpt(name, 400)
+}
+
+/// Students choose their files' names, and a teacher may paste the command into a shell.
+fn shell_word(word: &str) -> String {
+    let word = one_line(word);
+    match word.chars().all(|it| it.is_alphanumeric() || "_-./+:@".contains(it)) {
+        true => word,
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}

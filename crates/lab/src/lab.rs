@@ -1,0 +1,127 @@
+//! A lab: what it accepts, its rules and its cases.
+
+use frames::Rule;
+use machine::Convention;
+use suite::{Isa, LoadError, Loaded};
+use syntax::{Diagnostic, Source, Sources, Span, Style};
+
+use crate::{Case, Points};
+
+pub struct Lab {
+    pub name: String,
+    /// What a submission may follow. Never empty.
+    pub(crate) conventions: Vec<(&'static Isa, &'static Convention)>,
+    pub(crate) accepts_c: bool,
+    pub(crate) dialect: Option<String>,
+    /// Which file to grade, in a submission that has several.
+    pub(crate) preferred_file: Option<String>,
+    /// Assembled in front of each submission for the same machine.
+    pub(crate) given: Vec<Source>,
+    /// As the lab file spells it.
+    pub reference: Option<String>,
+    pub(crate) programs: Vec<(String, Span)>,
+    pub(crate) rules: Rules,
+    pub cases: Vec<Case>,
+    /// The lab file alone.
+    pub(crate) sources: Sources,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+pub(crate) struct Rules {
+    pub convention: bool,
+    pub allowed: Vec<Rule>,
+    pub recursive: Vec<String>,
+    pub forbidden: PerMachine<Vec<String>>,
+    /// The built-in macros that a submission must write for itself.
+    pub macros: Vec<String>,
+    pub max_steps: PerMachine<u64>,
+    pub max_stack: PerMachine<u64>,
+    pub ignores_whitespace: bool,
+    /// The share of its points that a case keeps when its answers are right but it breaks a rule.
+    pub partial_credit: f64,
+}
+
+/// Values under the name of a convention, the name of a machine, or `default`.
+#[derive(Default)]
+pub(crate) struct PerMachine<T>(pub Vec<(String, T)>);
+
+impl<T> PerMachine<T> {
+    pub const DEFAULT: &str = "default";
+
+    pub fn get(&self, program: &Loaded) -> Option<&T> {
+        let keys = [program.convention().name, program.backend().name, Self::DEFAULT];
+        keys.iter().find_map(|key| Some(&self.0.iter().find(|(known, _)| known == key)?.1))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}", self.render(Style::Plain))]
+pub enum LabError {
+    /// In the lab file, each with its place.
+    Mistakes { sources: Sources, errors: Vec<Diagnostic> },
+    /// The reference solution cannot be assembled.
+    Reference(LoadError),
+}
+
+impl LabError {
+    pub fn render(&self, style: Style) -> String {
+        match self {
+            Self::Mistakes { sources, errors } => render_all("error", errors, sources, style),
+            Self::Reference(error) => error.render(style),
+        }
+    }
+}
+
+pub(crate) fn render_all(
+    heading: &str,
+    diagnostics: &[Diagnostic],
+    sources: &Sources,
+    style: Style,
+) -> String {
+    let rendered = diagnostics.iter().map(|each| each.render(heading, sources, style));
+    rendered.collect::<Vec<_>>().join("\n")
+}
+
+impl Lab {
+    pub fn max_score(&self) -> Points {
+        self.cases.iter().map(|case| case.points).sum()
+    }
+
+    /// The name that the lab file was read under.
+    pub fn path(&self) -> &str {
+        self.sources.file(Default::default()).name()
+    }
+
+    /// What is allowed in the lab file, but probably not meant. Only its author should see it.
+    pub fn render_warnings(&self, style: Style) -> String {
+        render_all("warning", &self.warnings, &self.sources, style)
+    }
+
+    /// From now on accepts only one machine, or one convention. The error says why it cannot.
+    pub fn narrow(
+        &mut self,
+        isa: Option<&Isa>,
+        convention: Option<&Convention>,
+    ) -> Result<(), String> {
+        let accepted = self.accepted();
+        self.conventions.retain(|(its_isa, its_convention)| {
+            isa.is_none_or(|isa| isa.backend.name == its_isa.backend.name)
+                && convention.is_none_or(|convention| convention.name == its_convention.name)
+        });
+        match self.conventions.is_empty() {
+            true => Err(format!("this lab accepts only {accepted}")),
+            false => Ok(()),
+        }
+    }
+
+    /// "scope, ttk91".
+    pub(crate) fn accepted(&self) -> String {
+        let names = self.conventions.iter().map(|(_, convention)| convention.name);
+        names.collect::<Vec<_>>().join(", ")
+    }
+
+    pub(crate) fn mistakes(&self, errors: Vec<Diagnostic>) -> LabError {
+        LabError::Mistakes { sources: self.sources.clone(), errors }
+    }
+}
