@@ -2,6 +2,9 @@
 //!
 //! A program is a folder with `about.txt`, `input.txt` (its default input) and a file for each
 //! version, named after its convention: `factorial/mips-o32.s`, and `factorial/factorial.c` for C.
+//!
+//! A lab is a folder under `labs` with `about.txt`, `lab.toml`, a handout, and for each machine a
+//! file whose name starts with `starter` and one whose name starts with `solution`.
 
 use include_dir::{Dir, include_dir};
 
@@ -26,17 +29,23 @@ pub fn labs() -> impl Iterator<Item = Folder> {
     ROOT.get_dir("labs").into_iter().flat_map(Dir::dirs).map(Folder)
 }
 
+impl File {
+    /// Without its folder.
+    pub fn name(self) -> &'static str {
+        self.path.rsplit('/').next().unwrap_or(self.path)
+    }
+}
+
 impl Folder {
     pub fn name(self) -> &'static str {
         self.0.path().file_name().and_then(|name| name.to_str()).unwrap_or_default()
     }
 
-    /// Every file, those in sub-folders too.
     pub fn files(self) -> Vec<File> {
-        let own = self.0.files().filter_map(|file| {
+        let files = self.0.files().filter_map(|file| {
             Some(File { path: file.path().to_str()?, text: file.contents_utf8()? })
         });
-        own.chain(self.0.dirs().flat_map(|inner| Folder(inner).files())).collect()
+        files.collect()
     }
 
     pub fn file(self, name: &str) -> Option<&'static str> {

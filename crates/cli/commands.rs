@@ -8,4 +8,5 @@ pub mod completions;
 pub mod examples;
 pub mod man;
 pub mod run;
+pub mod test;
 pub mod trace;

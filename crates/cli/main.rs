@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod files;
+mod labs;
 mod options;
 mod status;
 mod terminal;
@@ -41,6 +42,7 @@ enum Command {
     Compare(compare::Args),
     Trace(trace::Args),
     Check(check::Args),
+    Test(test::Args),
     Asm(asm::Args),
     Compile(compile::Args),
     Examples(examples::Args),
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
         Command::Compare(args) => compare::run(args, terminal),
         Command::Trace(args) => trace::run(args, terminal),
         Command::Check(args) => check::run(args, terminal),
+        Command::Test(args) => test::run(args, terminal),
         Command::Asm(args) => asm::run(args, terminal),
         Command::Compile(args) => compile::run(args, terminal),
         Command::Examples(args) => examples::run(args, terminal),

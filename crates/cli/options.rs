@@ -10,6 +10,7 @@ use syntax::Source;
 
 use crate::console::{Console, Keyboard, Screen};
 use crate::files::{self, GuestFiles, IncludeRoots};
+use crate::labs::LabCase;
 use crate::status::Failure;
 use crate::terminal::Terminal;
 
@@ -74,6 +75,9 @@ pub struct Subject {
 
     #[command(flatten)]
     pub running: Running,
+
+    #[command(flatten)]
+    pub case: LabCase,
 }
 
 pub struct Opened {
@@ -159,7 +163,7 @@ pub fn is_built_in(path: &Path) -> bool {
             .any(|folder| folder.name() == name.strip_suffix(".c").unwrap_or(&name))
 }
 
-fn read_program(path: &Path) -> Result<Source, Failure> {
+pub fn read_program(path: &Path) -> Result<Source, Failure> {
     files::read_source(path).map_err(|failure| {
         let names = programs::programs().map(programs::Folder::name);
         match syntax::closest(&path.to_string_lossy(), names).filter(|_| !path.exists()) {
@@ -207,6 +211,9 @@ impl Subject {
     }
 
     pub fn start(&self, screen: Screen) -> Result<Started, Failure> {
+        if let Some((lab, case)) = self.case.names() {
+            return self.start_as_case(lab, case, screen);
+        }
         let Opened { program, default_input } = self.open()?;
         let console = self.running.console(&self.reading, default_input, screen)?;
         Ok(Started { watched: Watched::new(&program), program, console })

@@ -42,6 +42,8 @@ impl From<Status> for ExitCode {
 pub enum Failure {
     #[error(transparent)]
     Load(#[from] LoadError),
+    #[error(transparent)]
+    Lab(#[from] lab::LabError),
     #[error("cannot write the output: {0}")]
     Output(#[from] std::io::Error),
 }
@@ -61,6 +63,11 @@ impl Failure {
             // Whoever was reading, such as `head`, has seen enough.
             Failure::Output(error) if error.kind() == ErrorKind::BrokenPipe => Status::Fine,
             Failure::Output(_) => Failure::usage(self.to_string()).report(terminal),
+            Failure::Lab(lab::LabError::Reference(error)) => Failure::Load(error).report(terminal),
+            Failure::Lab(mistakes) => {
+                terminal.tell(&mistakes.render(terminal.error_style()));
+                Status::Usage
+            }
             Failure::Load(error) => {
                 terminal.tell(&error.render(terminal.error_style()));
                 if matches!(error, LoadError::Usage(_)) { Status::Usage } else { Status::Rejected }

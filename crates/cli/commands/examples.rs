@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use programs::{File, Folder};
 
+use crate::labs;
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 
@@ -19,7 +20,7 @@ pub struct Args {
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
 
-    /// Write a lab's solutions too
+    /// Write the teacher's copy of a lab, with its solutions and hidden cases
     #[arg(long, alias = "solutions", requires = "name")]
     solution: bool,
 }
@@ -46,18 +47,19 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
         }
     };
     let folder = args.folder.unwrap_or_else(|| name.into());
-    let planned: Vec<(PathBuf, &str)> = (files.iter())
-        .map(|file| {
-            (
-                file.path.split_once(&format!("{name}/")).map_or(file.path, |(_, inside)| inside),
-                file.text,
-            )
-        })
-        .filter(|&(path, _)| {
-            path != "about.txt" && (args.solution || !path.starts_with("solution"))
-        })
-        .map(|(path, text)| (folder.join(path), text))
-        .collect();
+    let mut files: Vec<_> = files.iter().map(|file| (file.name(), file.text.to_owned())).collect();
+    files.retain(|(name, _)| {
+        *name != "about.txt" && (args.solution || !name.starts_with("solution"))
+    });
+    if !args.solution {
+        let names = files.iter().map(|&(name, _)| name);
+        let starters: Vec<_> = names.filter(|name| name.starts_with("starter")).collect();
+        // The built-in lab file needs the solution for its answers, and has hidden cases.
+        if let Some((_, text)) = files.iter_mut().find(|(name, _)| *name == labs::LAB_FILE) {
+            *text = labs::open_built_in(name)?.lab.student_copy(&starters);
+        }
+    }
+    let planned: Vec<_> = files.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
     if let Some((taken, _)) = planned.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(Failure::usage(format!(
             "`{}` exists already, so nothing was written; name another folder",
@@ -84,7 +86,7 @@ fn list() -> String {
         folders.map(|folder| line(folder.name(), folder.about())).collect::<String>()
     };
     format!(
-        "Programs, for `callframe compare NAME`:\n{}\nLabs, for `callframe test`:\n{}\nMacros:\n{}\n`callframe examples NAME` writes one out.\n",
+        "Programs, for `callframe compare NAME`:\n{}\nLabs, for `callframe test NAME FILE`:\n{}\nMacros:\n{}\n`callframe examples NAME` writes one out.\n",
         lines(&mut programs::programs()),
         lines(&mut programs::labs()),
         line(PRELUDE, "The built-in NandGame macros, to read or to override"),

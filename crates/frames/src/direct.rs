@@ -39,9 +39,17 @@ const SEEDED_FREE_WORDS: i64 = 256;
 impl DirectCall {
     /// The error says why the call cannot be made.
     pub fn stage(&self, outline: &Arc<Outline>) -> Result<StagedCall, String> {
+        self.stage_on(outline.program.boot(), outline)
+    }
+
+    /// On a `machine` that has not run yet, but whose memory may have been set up.
+    pub fn stage_on(
+        &self,
+        mut machine: Box<dyn Machine>,
+        outline: &Arc<Outline>,
+    ) -> Result<StagedCall, String> {
         let (convention, stack) = (outline.convention, outline.convention.stack);
         let entry = outline.entry_of(&self.function).ok_or_else(|| self.not_found(outline))?;
-        let mut machine = outline.program.boot();
         let mut unlikely = unlikely_words(self.seed, outline.backend.word_bits);
         for register in
             (convention.preserved | convention.stale_on_entry | convention.stale_on_return).iter()

@@ -42,7 +42,8 @@ impl Lab {
 
     pub(crate) fn given_for(&self, isa: Option<&Isa>) -> impl Iterator<Item = Source> {
         let name = isa.map(|isa| isa.backend.name);
-        let is_for_it = move |file: &&Source| Isa::of_file(file.name()).map(|it| it.backend.name) == name;
+        let is_for_it =
+            move |file: &&Source| Isa::of_file(file.name()).map(|it| it.backend.name) == name;
         self.given.iter().filter(is_for_it).cloned()
     }
 
@@ -55,8 +56,12 @@ impl Lab {
     ) -> Result<Loaded, LoadError> {
         let is_c = files.iter().any(|file| suite::is_c(file.name()));
         let load = |allow_overrides| {
-            let options =
-                Options { dialect: self.dialect.as_deref(), macros: None, allow_overrides, includes };
+            let options = Options {
+                dialect: self.dialect.as_deref(),
+                macros: None,
+                allow_overrides,
+                includes,
+            };
             let all = self.given_for(Some(isa).filter(|_| !is_c)).chain(files.iter().cloned());
             let settings = Settings { isa: Some(isa), convention: Some(convention), options };
             suite::load(all.collect(), &settings)

@@ -35,7 +35,8 @@ pub(crate) fn as_written(
         indices.filter_map(|index| listing.instructions[index].span.map(line_of)).collect()
     };
     let unreached = function.map_or_else(HashSet::new, |entry| {
-        &lines(&mut (0..listing.instructions.len())) - &lines(&mut reach(listing, entry).into_iter())
+        &lines(&mut (0..listing.instructions.len()))
+            - &lines(&mut reach(listing, entry).into_iter())
     });
     let span = found.find(|&span| !unreached.contains(&line_of(span)))?;
     Some(Diagnostic::new(span, format!("this lab does not allow `{}`", sources.text(span))))
@@ -82,7 +83,8 @@ impl<'a> Lookout<'a> {
         let is_own = |span: Span| span.file.0 as usize >= self.given;
         let instruction = machine.disassemble(address).map_or(String::new(), |it| it.text);
         let mnemonic = instruction.split(text::is_blank).next().unwrap_or_default();
-        if listed.is_none_or(|it| it.span.is_some_and(is_own)) && is_among(self.forbidden, mnemonic) {
+        if listed.is_none_or(|it| it.span.is_some_and(is_own)) && is_among(self.forbidden, mnemonic)
+        {
             let error = Diagnostic::unplaced(format!("this lab does not allow `{mnemonic}`"));
             self.found = Some(match self.program.span(address) {
                 Some(span) => error.label(span, format!("this runs as `{instruction}`")),

@@ -84,7 +84,12 @@ impl Problem {
         Self { detail: format!("{}\n", plain.message), ..plain }
     }
 
-    pub(crate) fn placed(rule: &'static str, error: &Diagnostic, program: &Loaded, style: Style) -> Self {
+    pub(crate) fn placed(
+        rule: &'static str,
+        error: &Diagnostic,
+        program: &Loaded,
+        style: Style,
+    ) -> Self {
         Self {
             line: error.span().map(|span| program.sources().line_number(span)),
             detail: error.render(&format!("error[{rule}]"), program.sources(), style),
@@ -124,7 +129,8 @@ impl Lab {
 
     /// Grades the programs that the lab lists. One in C is graded under each convention.
     pub fn grade_programs(&self, home: &dyn Includes, view: View) -> Result<Vec<Grade>, LabError> {
-        let opened = self.programs.iter().map(|(path, at)| read::open(home, self.path(), path, *at));
+        let opened =
+            self.programs.iter().map(|(path, at)| read::open(home, self.path(), path, *at));
         let files = opened.collect::<Result<Vec<_>, _>>().map_err(|it| self.mistakes(vec![it]))?;
         let mut grades = Vec::new();
         for (file, path) in files.chunks(1).zip(self.programs()) {
@@ -211,7 +217,14 @@ impl Lab {
         Grade { files, convention: Some(program.convention().name), ..self.sum(cases.collect()) }
     }
 
-    fn replay(&self, case: &Case, files: &[String], program: &Loaded, verdict: &Verdict, view: View) -> String {
+    fn replay(
+        &self,
+        case: &Case,
+        files: &[String],
+        program: &Loaded,
+        verdict: &Verdict,
+        view: View,
+    ) -> String {
         let path = |path: &str| match path.starts_with('-') {
             true => shell_word(&format!("./{path}")),
             false => shell_word(path),

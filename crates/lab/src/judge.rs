@@ -34,11 +34,15 @@ impl Lab {
         let mut trial = match self.trial(case, program) {
             Ok(trial) => trial,
             Err(why) => {
-                return Verdict { problems: vec![Problem::plain("start", why)], ..Verdict::default() };
+                return Verdict {
+                    problems: vec![Problem::plain("start", why)],
+                    ..Verdict::default()
+                };
             }
         };
         let forbidden = self.rules.forbidden.get(program).map_or(&[][..], Vec::as_slice);
-        let given = self.given_for(Some(program.isa).filter(|_| program.c_file().is_none())).count();
+        let given =
+            self.given_for(Some(program.isa).filter(|_| program.c_file().is_none())).count();
         let mut lookout = Lookout::new(forbidden, program, given);
         let mut awaited = Awaited::new(case, program);
         let ending = self.follow(&mut trial, &mut lookout, &mut awaited);
@@ -93,7 +97,10 @@ impl Lab {
             has_nested_calls: monitor.costs().max_depth > 1,
             is_endless: match &ending {
                 Ending::Faulted(fault) => fault.kind == machine::FaultKind::StackOverflow,
-                ending => matches!(ending, Ending::OutOfSteps | Ending::TooDeep | Ending::Flooded | Ending::Derailed),
+                ending => matches!(
+                    ending,
+                    Ending::OutOfSteps | Ending::TooDeep | Ending::Flooded | Ending::Derailed
+                ),
             },
         }
     }
@@ -102,14 +109,18 @@ impl Lab {
         // The instructions and the call that start a case are the lab's own.
         let mut is_own = trial.case.call.is_none();
         loop {
-            let event = if is_own { trial.advance(lookout) } else { trial.advance(&mut Unobserved) };
+            let event =
+                if is_own { trial.advance(lookout) } else { trial.advance(&mut Unobserved) };
             lookout.look(&*trial.run.machine);
             let monitor = &trial.run.monitor;
             match event {
                 Err(ending) => return ending,
                 Ok(Some(CallEvent::Entered)) if is_own => awaited.note(trial),
                 Ok(Some(CallEvent::Entered)) => is_own = true,
-                _ if self.rules.convention && monitor.is_lost() && !monitor.findings().is_empty() => {
+                _ if self.rules.convention
+                    && monitor.is_lost()
+                    && !monitor.findings().is_empty() =>
+                {
                     return Ending::Derailed;
                 }
                 _ => {}
@@ -122,13 +133,19 @@ impl Lab {
         let expected = &case.expected;
         let mut explain = |rule, message: String| problems.push(Problem::explained(rule, message));
         let output = actual.output.as_deref().unwrap_or_default();
-        if let Some(difference) = expected.output.as_deref().and_then(|it| self.compare(it, output)) {
+        if let Some(difference) = expected.output.as_deref().and_then(|it| self.compare(it, output))
+        {
             explain("output", difference);
         }
         for part in case.output_contains.iter().flatten().filter(|&part| !output.contains(part)) {
             explain("output", format!("the output lacks {}", quoted(part)));
         }
-        if let Some(difference) = expected.after.as_ref().zip(actual.after.as_ref()).and_then(|(expected, actual)| first_wrong_element(case, expected, actual)) {
+        if let Some(difference) = expected
+            .after
+            .as_ref()
+            .zip(actual.after.as_ref())
+            .and_then(|(expected, actual)| first_wrong_element(case, expected, actual))
+        {
             explain("after", difference);
         }
         if trial.has_written_past_a_list() {
@@ -139,10 +156,19 @@ impl Lab {
         }
         if let Some((wanted, got)) = expected.returns.zip(actual.returns).filter(|(a, b)| a != b) {
             let place = trial.run.monitor.outline().convention.summary.result;
-            problems.insert(0, match has_result {
-                true => Problem::plain("returns", format!("{} returns {got}, not {wanted}", case.task())),
-                false => Problem::explained("returns", format!("{} gives no result; its place is: {place}", case.task())),
-            });
+            problems.insert(
+                0,
+                match has_result {
+                    true => Problem::plain(
+                        "returns",
+                        format!("{} returns {got}, not {wanted}", case.task()),
+                    ),
+                    false => Problem::explained(
+                        "returns",
+                        format!("{} gives no result; its place is: {place}", case.task()),
+                    ),
+                },
+            );
         }
         problems
     }
@@ -198,14 +224,20 @@ fn describe(case: &Case, answers: &Answers, ending: &Ending) -> String {
     if phrases.is_empty() { "ends normally".into() } else { phrases.join(", ") }
 }
 
-fn first_wrong_element(case: &Case, expected: &[Vec<Word>], actual: &[Vec<Word>]) -> Option<String> {
+fn first_wrong_element(
+    case: &Case,
+    expected: &[Vec<Word>],
+    actual: &[Vec<Word>],
+) -> Option<String> {
     let arguments = (1..).zip(&case.call.as_ref()?.arguments);
     let numbers = arguments.filter(|(_, it)| matches!(it, Argument::List(_))).map(|(at, _)| at);
     numbers.zip(expected.iter().zip(actual)).find_map(|(number, (expected, actual)): (u32, _)| {
         let (index, (wanted, got)) =
             expected.iter().zip(actual).enumerate().find(|(_, (wanted, got))| wanted != got)?;
         Some(match expected.len() {
-            1 => format!("the word that argument {number} points to ends up as {got}, not {wanted}"),
+            1 => {
+                format!("the word that argument {number} points to ends up as {got}, not {wanted}")
+            }
             _ => format!("index {index} of argument {number} ends up as {got}, not {wanted}"),
         })
     })
@@ -220,7 +252,8 @@ struct Awaited<'a> {
 
 impl<'a> Awaited<'a> {
     fn new(case: &'a Case, program: &Loaded) -> Self {
-        let located = case.calls.iter().map(|call| (program.outline.entry_of(&call.function), call));
+        let located =
+            case.calls.iter().map(|call| (program.outline.entry_of(&call.function), call));
         Self { missing: located.collect(), others: Vec::new() }
     }
 

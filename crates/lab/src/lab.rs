@@ -11,7 +11,8 @@ pub struct Lab {
     pub name: String,
     /// What a submission may follow. Never empty.
     pub(crate) conventions: Vec<(&'static Isa, &'static Convention)>,
-    pub(crate) accepts_c: bool,
+    /// Whether a submission may be written in C.
+    pub accepts_c: bool,
     pub(crate) dialect: Option<String>,
     /// Which file to grade, in a submission that has several.
     pub(crate) preferred_file: Option<String>,
@@ -113,6 +114,21 @@ impl Lab {
             true => Err(format!("this lab accepts only {accepted}")),
             false => Ok(()),
         }
+    }
+
+    /// Which version of a built-in program to take for it.
+    pub fn usual_convention(&self) -> &'static Convention {
+        self.conventions[self.conventions.len() - 1].1
+    }
+
+    /// The error names the cases that are not hidden.
+    pub fn case(&self, name: &str) -> Result<&Case, String> {
+        self.cases.iter().find(|case| case.name == name).ok_or_else(|| {
+            let shown = self.cases.iter().filter(|case| !case.is_hidden);
+            let names: Vec<_> = shown.map(|case| case.name.as_str()).collect();
+            let names = syntax::text::excerpt(&names.join("`, `"), 400);
+            format!("the lab has no case `{name}`; it has `{names}`")
+        })
     }
 
     /// "scope, ttk91".

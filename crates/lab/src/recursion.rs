@@ -4,16 +4,16 @@
 //! its end. One case in the whole lab that ends differently is proof, since base cases and lucky
 //! inputs show nothing.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use frames::{Argument, CallEvent};
-use machine::{Address, Observer, Place, Unobserved, Word};
+use machine::{Address, Place, Unobserved, Word};
 use suite::Loaded;
 use syntax::Diagnostic;
 
 use crate::case::{Answers, wrap};
 use crate::judge::Verdict;
-use crate::trial::{Ending, Trial};
+use crate::trial::{Trial, Writes};
 use crate::{Case, Lab};
 
 /// Of a function's inner calls in one case, the first to return and the last few are tried.
@@ -61,9 +61,10 @@ impl Lab {
         };
         let relevant = self.cases.iter().zip(verdicts);
         let relevant: Vec<_> = relevant.filter(|(it, _)| self.depends_on(it, function)).collect();
-        let (mut finished, broken): (Vec<_>, Vec<_>) =
-            (relevant.iter().filter(|(_, verdict)| verdict.has_nested_calls))
-                .partition::<Vec<&(&Case, &Verdict)>, _>(|(_, verdict)| verdict.answers.is_some());
+        let (mut finished, broken): (Vec<_>, Vec<_>) = (relevant
+            .iter()
+            .filter(|(_, verdict)| verdict.has_nested_calls))
+        .partition::<Vec<&(&Case, &Verdict)>, _>(|(_, verdict)| verdict.answers.is_some());
         // Mostly it crashes inside its calls: that is its real mistake, and the cases say so.
         if broken.len() * 2 >= relevant.len() {
             return None;
@@ -86,7 +87,8 @@ impl Lab {
             }
         }
         helpers.retain(|(helper, ..)| !inquiry.repeated.contains(helper));
-        if helpers.iter().any(|(_, case, verdict, calls)| inquiry.any_matters(case, verdict, calls)) {
+        if helpers.iter().any(|(_, case, verdict, calls)| inquiry.any_matters(case, verdict, calls))
+        {
             return None;
         }
         let start = program.span(entry);
@@ -118,10 +120,11 @@ fn complaint(
             .label(span, "undoing this call's work changes nothing in the end"),
         (Some(span), _) => error("it does not use the result of calling itself")
             .label(span, "changing this call's result does not change the answer"),
-        (None, start) => start.into_iter().fold(
-            error("it finds its answer without calling itself"),
-            |error, span| error.label(span, "it starts here"),
-        ),
+        (None, start) => start
+            .into_iter()
+            .fold(error("it finds its answer without calling itself"), |error, span| {
+                error.label(span, "it starts here")
+            }),
     };
     error.help("call it for a smaller problem and build on that; a table, a loop or a jump back to its start is not recursion")
 }
@@ -172,8 +175,9 @@ impl Inquiry<'_> {
         else {
             return false;
         };
-        let is_same =
-            |(index, it): (usize, &Argument)| *it == Argument::Number(trial.run.monitor.argument(index));
+        let is_same = |(index, it): (usize, &Argument)| {
+            *it == Argument::Number(trial.run.monitor.argument(index))
+        };
         !call.arguments.is_empty()
             && trial.case.input.is_empty()
             && call.arguments.iter().enumerate().all(is_same)
@@ -188,7 +192,8 @@ impl Inquiry<'_> {
 
     /// Whether `case` can be made to end differently by tampering with `call`.
     fn matters(&mut self, case: &Case, verdict: &Verdict, call: Inner) -> Option<bool> {
-        let (mut trial, usual) = (self.lab.trial(case, self.program).ok()?, verdict.answers.as_ref()?);
+        let (mut trial, usual) =
+            (self.lab.trial(case, self.program).ok()?, verdict.answers.as_ref()?);
         while trial.run.steps() < call.entered {
             trial.advance(&mut Unobserved).ok()?;
         }
@@ -218,18 +223,14 @@ impl Inquiry<'_> {
             return Some(false);
         }
         trial.console.0.output.truncate(printed);
-        for place in writes.0 {
-            if let Place::Memory(address) = place {
-                trial.run.machine.set_word(address, before.word(address)?);
-            }
-        }
+        writes.copy_memory(&*before, &mut *trial.run.machine);
         Some(self.outcome(trial)? != *usual)
     }
 
     /// The answers that the rest of a run gives, if it ends properly.
     fn outcome(&mut self, mut trial: Trial) -> Option<Answers> {
         let start = trial.run.steps();
-        let ending: Ending = trial.finish();
+        let ending = trial.finish();
         self.steps_spent += trial.run.steps() - start;
         trial.checked_answers(&ending)
     }
@@ -239,7 +240,15 @@ impl Inquiry<'_> {
 /// maximum or a minimum only a value beyond the `outer` result.
 fn others(result: Word, outer: Option<Word>, bits: u32) -> Vec<Word> {
     let outer = outer.unwrap_or(result);
-    let near = [(result, 1), (result, -1), (0, 0), (outer, 1), (outer, -1), (result, 1009), (result, -1009)];
+    let near = [
+        (result, 1),
+        (result, -1),
+        (0, 0),
+        (outer, 1),
+        (outer, -1),
+        (result, 1009),
+        (result, -1009),
+    ];
     let mut others = Vec::new();
     for other in near.map(|(value, change): (Word, Word)| wrap(value.wrapping_add(change), bits)) {
         if other != result && !others.contains(&other) {
@@ -247,17 +256,4 @@ fn others(result: Word, outer: Option<Word>, bits: u32) -> Vec<Word> {
         }
     }
     others
-}
-
-#[derive(Default)]
-struct Writes(HashSet<Place>);
-
-impl Observer for Writes {
-    fn write(&mut self, place: Place, _: Word) {
-        self.0.insert(place);
-    }
-
-    fn copy(&mut self, _: Place, to: Place, _: Word) {
-        self.0.insert(to);
-    }
 }

@@ -29,20 +29,21 @@ impl Lab {
         errors.finish().map_err(|errors| self.mistakes(errors))
     }
 
-    /// C is compiled for a machine with the widest words that the lab accepts.
+    /// C is compiled for the usual convention, whatever the lab accepts.
     fn load_reference(&self, file: Source, home: &dyn Includes) -> Result<Loaded, LabError> {
-        let accepted = || self.conventions.iter().copied();
         let isa = Isa::of_file(file.name());
-        let own: Vec<_> =
-            accepted().filter(|(it, _)| isa.is_some_and(|isa| std::ptr::eq(isa, *it))).collect();
+        let own: Vec<_> = self
+            .conventions
+            .iter()
+            .filter(|(it, _)| isa.is_some_and(|isa| std::ptr::eq(isa, *it)))
+            .collect();
         let convention = match own[..] {
-            _ if suite::is_c(file.name()) => accepted().max_by_key(|(it, _)| it.backend.word_bits),
-            [only] => Some(only),
+            [&(_, only)] => Some(only),
             _ => None,
         };
         let options =
             Options { dialect: self.dialect.as_deref(), includes: home, ..Options::default() };
-        let settings = Settings { isa, convention: convention.map(|(_, it)| it), options };
+        let settings = Settings { isa, convention, options };
         let files = self.given_for(isa).chain([file]).collect();
         suite::load(files, &settings).map_err(LabError::Reference)
     }

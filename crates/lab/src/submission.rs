@@ -94,55 +94,60 @@ impl Includes for Submission {
     }
 }
 
+/// A file that could be the program, and what comes of assembling it alone.
+struct Candidate<'a> {
+    path: &'a str,
+    source: &'a Source,
+    alone: Result<Chosen, LoadError>,
+}
+
 impl Lab {
     pub(crate) fn choose(&self, submission: &Submission, style: Style) -> Result<Chosen, Problem> {
-        let assemble = |files: &[&Source]| {
-            let sources: Vec<Source> = files.iter().copied().cloned().collect();
-            let files = files.iter().map(|file| file.name().to_owned()).collect();
+        let assemble = |sources: Vec<Source>| {
+            let files = sources.iter().map(|file| file.name().to_owned()).collect();
             Ok(Chosen { files, readings: self.assemble(&sources, submission)? })
         };
-        let candidates = self.candidates(submission)?;
-        let mut tried: Vec<(&Source, Result<Chosen, LoadError>)> =
-            candidates.into_iter().map(|file| (file, assemble(&[file]))).collect();
-        let included: Vec<String> = tried.iter().flat_map(|(it, chosen)| uses(it, chosen)).collect();
-        narrow(&mut tried, |(file, _)| !included.iter().any(|name| name == file.name()));
-        if let Some(preferred) = self.preferred_file.as_deref().map(|name| split_name(name).0) {
-            let stem_of = |source: &Source| {
-                let mut files = submission.files.iter();
-                let file = files.find(|it| it.usable().is_ok_and(|it| std::ptr::eq(it, source)));
-                file.map(|file| split_name(&file.path).0)
-            };
-            narrow(&mut tried, |(it, _)| stem_of(it).is_some_and(|it| it.eq_ignore_ascii_case(preferred)));
+        let mut candidates: Vec<_> = (self.usable_files(submission)?.into_iter())
+            .map(|(path, source)| Candidate { path, source, alone: assemble(vec![source.clone()]) })
+            .collect();
+        let included: Vec<String> = candidates.iter().flat_map(Candidate::included).collect();
+        narrow(&mut candidates, |it| !included.iter().any(|name| name == it.source.name()));
+        if let Some((preferred, _)) = self.preferred_file.as_deref().map(split_name) {
+            narrow(&mut candidates, |it| split_name(it.path).0.eq_ignore_ascii_case(preferred));
         }
 
         // A file that cannot stand alone may be a main program that needs the others.
-        tried.sort_by_key(|(_, chosen)| chosen.is_ok());
-        if tried.len() > 1 && tried[0].1.is_err() {
-            let files: Vec<_> = tried.iter().map(|&(file, _)| file).collect();
-            if let Ok(together) = assemble(&files) {
-                return Ok(together);
-            }
+        candidates.sort_by_key(|it| it.alone.is_ok());
+        if candidates.len() > 1
+            && candidates[0].alone.is_err()
+            && let Ok(together) = assemble(candidates.iter().map(|it| it.source.clone()).collect())
+        {
+            return Ok(together);
         }
-        narrow(&mut tried, |(file, chosen)| self.may_answer(file, chosen));
-        if tried.len() > 1 {
-            let mut names: Vec<_> = tried.iter().map(|(file, _)| file.name()).collect();
-            names.sort_unstable();
-            let names = names.into_iter().map(|name| name.rsplit('/').next().unwrap_or(name));
-            let message = format!("it is not clear which file to grade: {}", listed(names));
+        narrow(&mut candidates, |it| self.may_answer(it));
+        if candidates.len() > 1 {
+            let mut paths: Vec<_> =
+                candidates.iter().map(|it| text::excerpt(it.path, 80)).collect();
+            paths.sort_unstable();
+            let message =
+                format!("it is ambiguous which file to grade: `{}`", paths.join("` or `"));
             return Err(Problem::plain("ambiguous", message));
         }
-        tried.remove(0).1.map_err(|error| Problem::of_load(error, style))
+        candidates.remove(0).alone.map_err(|error| Problem::of_load(error, style))
     }
 
-    /// The different texts that could be the program. There is at least one.
-    fn candidates<'a>(&self, submission: &'a Submission) -> Result<Vec<&'a Source>, Problem> {
+    /// The different texts that could be the program, with their paths. There is at least one.
+    fn usable_files<'a>(
+        &self,
+        submission: &'a Submission,
+    ) -> Result<Vec<(&'a str, &'a Source)>, Problem> {
         let mut files: Vec<&File> = submission.files.iter().collect();
         narrow(&mut files, |file| may_be_source(&file.path));
         narrow(&mut files, |file| is_code(&file.path));
         narrow(&mut files, |file| self.accepts_file(&file.path));
         narrow(&mut files, |file| file.usable().is_ok());
         let refusal = |message| Err(Problem::plain("submission", message));
-        let mut sources: Vec<&Source> = Vec::new();
+        let mut usable: Vec<(&str, &Source)> = Vec::new();
         for file in files {
             let name = text::excerpt(&file.path, 80);
             match file.usable() {
@@ -150,15 +155,16 @@ impl Lab {
                 Ok(_) if suite::is_c(&file.path) && !self.accepts_c => {
                     return refusal(format!("`{name}` is C, and this lab asks for assembly"));
                 }
-                Ok(source) if sources.iter().any(|known| known.text() == source.text()) => {}
-                Ok(source) => sources.push(source),
+                Ok(source) if usable.iter().any(|(_, known)| known.text() == source.text()) => {}
+                Ok(_) if usable.len() == MOST_CANDIDATES => {
+                    return refusal(format!(
+                        "it has over {MOST_CANDIDATES} source files, the limit"
+                    ));
+                }
+                Ok(source) => usable.push((&file.path, source)),
             }
         }
-        match sources.len() {
-            0 => refusal("the submission is empty".into()),
-            1..=MOST_CANDIDATES => Ok(sources),
-            _ => refusal(format!("there are over {MOST_CANDIDATES} source files, the limit")),
-        }
+        if usable.is_empty() { refusal("the submission is empty".into()) } else { Ok(usable) }
     }
 
     fn accepts_file(&self, path: &str) -> bool {
@@ -168,16 +174,30 @@ impl Lab {
         }
     }
 
-    /// Whether `file` has a function that the lab calls, or might have once it assembles.
-    fn may_answer(&self, file: &Source, chosen: &Result<Chosen, LoadError>) -> bool {
-        let mut functions = self.cases.iter().filter_map(|case| Some(&case.call.as_ref()?.function));
-        match chosen {
+    /// Whether it has a function that the lab calls, or might have once it assembles.
+    fn may_answer(&self, candidate: &Candidate) -> bool {
+        let mut functions =
+            self.cases.iter().filter_map(|case| Some(&case.call.as_ref()?.function));
+        match &candidate.alone {
             Ok(it) => functions.any(|name| it.readings[0].outline.entry_of(name).is_some()),
             Err(_) => {
-                let text = file.text().to_lowercase();
+                let text = candidate.source.text().to_lowercase();
                 functions.any(|name| text.contains(&name.to_lowercase()))
             }
         }
+    }
+}
+
+impl Candidate<'_> {
+    /// The names of the other files that assembling it has read.
+    fn included(&self) -> Vec<String> {
+        let sources = match &self.alone {
+            Ok(chosen) => chosen.readings[0].sources(),
+            Err(LoadError::Rejected { sources, .. }) => sources,
+            Err(LoadError::Usage(_)) => return Vec::new(),
+        };
+        let names = sources.ids().map(|id| sources.file(id).name());
+        names.filter(|&name| name != self.source.name()).map(Into::into).collect()
     }
 }
 
@@ -186,21 +206,6 @@ fn narrow<T>(all: &mut Vec<T>, test: impl Fn(&T) -> bool) {
     if all.iter().any(&test) {
         all.retain(test);
     }
-}
-
-/// The names of the other files that assembling `file` has read.
-fn uses(file: &Source, chosen: &Result<Chosen, LoadError>) -> Vec<String> {
-    let sources = match chosen {
-        Ok(chosen) => chosen.readings[0].sources(),
-        Err(LoadError::Rejected { sources, .. }) => sources,
-        Err(LoadError::Usage(_)) => return Vec::new(),
-    };
-    let names = sources.ids().map(|id| sources.file(id).name());
-    names.filter(|&name| name != file.name()).map(Into::into).collect()
-}
-
-fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names.map(|name| format!("`{}`", text::excerpt(name, 80))).collect::<Vec<_>>().join(" or ")
 }
 
 impl Problem {

@@ -1,9 +1,11 @@
 //! One run of one case, on a machine of its own and within limits.
 
+use std::collections::HashSet;
+
 use frames::{CallEvent, DirectCall, StagedCall};
 use machine::{
-    Address, Buffers, Fault, FaultKind, Host, Observer, Place, Reply, Request, Stop, Unobserved,
-    Word,
+    Address, Buffers, Fault, FaultKind, Host, Machine, Observer, Place, Reply, Request, Stop,
+    Unobserved, Word,
 };
 use suite::{Loaded, Watched};
 use syntax::text::{self, count};
@@ -40,7 +42,9 @@ pub(crate) struct Trial<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     /// The function that the case calls has returned.
-    Returned { has_result: bool },
+    Returned {
+        has_result: bool,
+    },
     Halted(i32),
     Faulted(Box<Fault>),
     OutOfSteps,
@@ -85,7 +89,8 @@ impl<'a> Trial<'a> {
             Some(call) => {
                 let (function, arguments) = (call.function.clone(), call.arguments.clone());
                 let seed = Random::new(0, &case.name).next();
-                let staged = DirectCall { function, arguments, seed }.stage(&program.outline)?;
+                let staged = DirectCall { function, arguments, seed }
+                    .stage_on(set_up(program), &program.outline)?;
                 let StagedCall { elements, machine, .. } = &staged;
                 let of_lists = elements.iter().zip(&call.arguments);
                 let of_lists = of_lists.filter(|(_, it)| crate::case::list_of(it).is_some());
@@ -143,13 +148,16 @@ impl<'a> Trial<'a> {
             }
             // Its own advice is about options that a lab does not have.
             (Ending::Faulted(fault), _) if fault.kind == FaultKind::Input => Fault {
-                help: Some("a program gets only the input that its case gives, and no files".into()),
+                help: Some(
+                    "a program gets only the input that its case gives, and no files".into(),
+                ),
                 ..(**fault).clone()
             },
             (Ending::Faulted(fault), _) => (**fault).clone(),
             (Ending::OutOfSteps, _) => {
-                other(format!("stopped at the limit of {}", count(self.limits.steps, "step")))
-                    .help("look for a loop that never ends, or a recursion that misses its base case")
+                other(format!("stopped at the limit of {}", count(self.limits.steps, "step"))).help(
+                    "look for a loop that never ends, or a recursion that misses its base case",
+                )
             }
             (Ending::TooDeep, _) => {
                 Fault::stack_overflow(format!("over {MOST_OPEN_CALLS} calls are open"))
@@ -190,6 +198,45 @@ impl<'a> Trial<'a> {
     /// The most words of stack that it has used, the call's own arguments among them.
     pub fn stack_words(&self) -> u64 {
         self.run.monitor.costs().peak_stack_words.saturating_sub(self.reserved_words)
+    }
+}
+
+/// A fresh machine. In compiled C it is the code before `main` that gives globals their first
+/// values, and a direct call skips that code, so its stores are made here.
+fn set_up(program: &Loaded) -> Box<dyn Machine> {
+    let mut machine = program.boot();
+    if program.c_file().is_some() {
+        let (mut start_up, mut writes) = (Watched::new(program), Writes::default());
+        start_up.monitor.pauses_on_calls = true;
+        start_up.advance_with(&mut Buffers::new(""), &mut writes, DEFAULT_MAX_STEPS);
+        writes.copy_memory(&*start_up.machine, &mut *machine);
+    }
+    machine
+}
+
+/// Collects the places that a run changes.
+#[derive(Default)]
+pub(crate) struct Writes(pub HashSet<Place>);
+
+impl Writes {
+    pub fn copy_memory(&self, from: &dyn Machine, to: &mut dyn Machine) {
+        for place in &self.0 {
+            if let Place::Memory(address) = *place
+                && let Some(word) = from.word(address)
+            {
+                to.set_word(address, word);
+            }
+        }
+    }
+}
+
+impl Observer for Writes {
+    fn write(&mut self, place: Place, _: Word) {
+        self.0.insert(place);
+    }
+
+    fn copy(&mut self, _: Place, to: Place, _: Word) {
+        self.0.insert(to);
     }
 }
 

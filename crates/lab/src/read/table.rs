@@ -27,17 +27,18 @@ pub fn span_of(range: Range<usize>) -> Span {
 
 impl<'a> Table<'a> {
     pub fn new(table: &'a DeTable<'a>, span: Span) -> Self {
-        let item = |(key, value): (&'a Spanned<std::borrow::Cow<str>>, &'a Spanned<DeValue>)| Item {
-            key: Token { text: key.get_ref(), span: span_of(key.span()) },
-            value: value.get_ref(),
-            span: span_of(value.span()),
-        };
+        let item =
+            |(key, value): (&'a Spanned<std::borrow::Cow<str>>, &'a Spanned<DeValue>)| Item {
+                key: Token { text: key.get_ref(), span: span_of(key.span()) },
+                value: value.get_ref(),
+                span: span_of(value.span()),
+            };
         Self { items: table.iter().map(item).collect(), span }
     }
 
     /// An error for each key that is not one of the `known`.
     pub fn unknown_keys(&self, known: &[&str]) -> impl Iterator<Item = Diagnostic> {
-        self.items.iter().filter(|item| !known.contains(&item.key.text)).map(|item| {
+        self.items.iter().filter(|item| !known.contains(&item.key.text)).map(move |item| {
             Diagnostic::unknown("key", item.key, known)
                 .note(format!("the keys here are {}", known.join(", ")))
         })
@@ -96,9 +97,9 @@ impl<'a> Item<'a> {
     pub fn integer(self, range: RangeInclusive<i64>) -> Read<i64> {
         let written = self.value.as_integer().ok_or_else(|| self.needs("a whole number"))?;
         let value = i64::from_str_radix(written.as_str(), written.radix()).ok();
-        value
-            .filter(|value| range.contains(value))
-            .ok_or_else(|| self.needs(&format!("a number from {} to {}", range.start(), range.end())))
+        value.filter(|value| range.contains(value)).ok_or_else(|| {
+            self.needs(&format!("a number from {} to {}", range.start(), range.end()))
+        })
     }
 
     /// From 0 to `most`, with or without a fraction.

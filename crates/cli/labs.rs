@@ -1,0 +1,129 @@
+//! Finding a lab and the files that it names, and starting a program as one of its cases does.
+
+use std::path::{Path, PathBuf};
+
+use lab::Lab;
+use machine::Includes;
+use programs::Folder;
+use syntax::Source;
+
+use crate::console::{Console, Keyboard, Screen};
+use crate::files::{self, GuestFiles, IncludeRoots};
+use crate::options::{self, Started, Subject};
+use crate::status::Failure;
+
+pub const LAB_FILE: &str = "lab.toml";
+
+#[derive(clap::Args)]
+pub struct LabCase {
+    /// Start as a case of this lab does: a lab file, or a built-in lab's name
+    #[arg(long, value_name = "LAB", requires = "case", conflicts_with_all = ["input", "macros", "dialect"])]
+    lab: Option<PathBuf>,
+
+    /// The case of --lab to start as
+    #[arg(long, value_name = "NAME", requires = "lab", allow_hyphen_values = true)]
+    case: Option<String>,
+}
+
+impl LabCase {
+    pub fn names(&self) -> Option<(&Path, &str)> {
+        self.lab.as_deref().zip(self.case.as_deref())
+    }
+}
+
+pub struct OpenLab {
+    pub lab: Lab,
+    pub home: Home,
+}
+
+/// Where the files that a lab names come from.
+pub enum Home {
+    BuiltIn(Folder),
+    Disk {
+        lab: String,
+        /// The real paths of the lab file and its reference solution, which no program may include.
+        secrets: Vec<PathBuf>,
+    },
+}
+
+/// A lab file, a folder that holds `lab.toml`, or a built-in name.
+pub fn open(path: &Path) -> Result<OpenLab, Failure> {
+    let inside = path.join(LAB_FILE);
+    let path = if inside.is_file() { &inside } else { path };
+    let name = path.to_string_lossy();
+    if !path.is_file() && !name.contains(['/', '\\', '.']) {
+        return open_built_in(&name);
+    }
+    let mut home = Home::Disk { lab: name.to_string(), secrets: Vec::new() };
+    let lab = Lab::read(files::read_source(path)?, &home)?;
+    if let Home::Disk { secrets, .. } = &mut home {
+        let reference = lab.reference.iter().map(|reference| path.with_file_name(reference));
+        secrets.extend(reference.chain([path.into()]).filter_map(|it| it.canonicalize().ok()));
+    }
+    Ok(OpenLab { lab, home })
+}
+
+pub fn open_built_in(name: &str) -> Result<OpenLab, Failure> {
+    let Some(folder) = programs::labs().find(|folder| folder.name() == name) else {
+        let names: Vec<_> = programs::labs().map(Folder::name).collect();
+        let names = names.join(", ");
+        return Err(Failure::usage(format!(
+            "`{name}` is neither a lab file nor a built-in lab; those are {names}"
+        )));
+    };
+    let (file, home) = (folder.file(LAB_FILE).unwrap_or_default(), Home::BuiltIn(folder));
+    Ok(OpenLab { lab: Lab::read(Source::new(name, file), &home)?, home })
+}
+
+impl Home {
+    pub fn is_secret(&self, path: &Path) -> bool {
+        matches!(self, Home::Disk { secrets, .. }
+            if path.canonicalize().is_ok_and(|real| secrets.contains(&real)))
+    }
+}
+
+impl Includes for Home {
+    fn open(&self, includer: &str, path: &str) -> Result<Source, String> {
+        let missing = "there is no such file";
+        match self {
+            Home::BuiltIn(folder) => Ok(Source::new(path, folder.file(path).ok_or(missing)?)),
+            Home::Disk { lab, .. } if includer == lab => {
+                let path = Path::new(lab).with_file_name(path);
+                let file = std::fs::File::open(&path).map_err(|error| error.to_string())?;
+                Source::read(path.to_string_lossy(), file).map_err(|error| error.to_string())
+            }
+            // A program that the lab lists may be a student's, as in a repository's own checks.
+            Home::Disk { .. } => {
+                let roots = IncludeRoots { sources: &[includer.into()], files: None };
+                let found = roots.open(includer, path)?;
+                if self.is_secret(found.name().as_ref()) { Err(missing.into()) } else { Ok(found) }
+            }
+        }
+    }
+}
+
+impl Subject {
+    pub fn start_as_case(
+        &self,
+        lab: &Path,
+        name: &str,
+        screen: Screen,
+    ) -> Result<Started, Failure> {
+        let (OpenLab { mut lab, .. }, reading) = (open(lab)?, &self.reading);
+        lab.narrow(reading.isa, reading.convention).map_err(Failure::usage)?;
+        let case = lab.case(name).map_err(Failure::usage)?;
+        let read = |path: &PathBuf| match options::is_built_in(path) {
+            true => suite::built_in(&path.to_string_lossy(), lab.usual_convention())
+                .map(|(source, _)| source)
+                .ok_or_else(|| Failure::file("read", path, "it has no version for this lab")),
+            false => options::read_program(path),
+        };
+        let sources = self.paths.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        let includes = IncludeRoots { sources: &self.paths, files: reading.files.as_deref() };
+        let program = lab.assemble(&sources, &includes)?.remove(0);
+        let watched = lab.start(case, &program).map_err(Failure::usage)?;
+        let files = reading.files.as_deref().map(GuestFiles::open).transpose()?;
+        let console = Console::new(Keyboard::Text(case.input.clone().into()), screen, files);
+        Ok(Started { program, watched, console })
+    }
+}
