@@ -97,7 +97,7 @@ fn list_data(out: &mut impl Write, program: &Loaded, machine: &dyn Machine) -> s
         let words: Vec<_> = addresses.filter_map(|address| machine.word(address)).collect();
         zero_rows = if words.iter().all(|&word| word == 0) { zero_rows + 1 } else { 0 };
         let cell = |word| {
-            if program.backend().hex_addresses {
+            if program.backend().has_hex_addresses() {
                 format!("  {word:08x}")
             } else {
                 format!("  {word:>8}")

@@ -1,7 +1,7 @@
 //! A stack drawn as text, oldest word first, and several of them side by side.
 
 use anstyle::{AnsiColor, Style as Paint};
-use suite::picture::{StackPicture, WordPicture};
+use suite::picture::{FramePicture, StackPicture, WordPicture};
 use syntax::Style;
 use syntax::text::count;
 use unicode_width::UnicodeWidthStr;
@@ -45,6 +45,11 @@ pub fn draw(picture: &StackPicture, detail: Detail, style: Style) -> Block {
     let label = |word: &WordPicture| {
         if matches!(detail, Detail::Brief) { word.short_label.clone() } else { word.label.clone() }
     };
+    // Where no addresses are drawn, the last digits of one are enough to tell it from another.
+    let value = |word: &WordPicture| match (detail, word.shown.strip_prefix("0x")) {
+        (Detail::Brief, Some(digits)) => format!("…{}", &digits[digits.len() - 4..]),
+        _ => word.shown.clone(),
+    };
     let marks = |pointers: &[&str]| {
         if pointers.is_empty() { String::new() } else { format!("◂{}", pointers.join(",")) }
     };
@@ -52,10 +57,13 @@ pub fn draw(picture: &StackPicture, detail: Detail, style: Style) -> Block {
         || picture.frames.iter().flat_map(|frame| frame.slots.iter().chain(&frame.registers));
     let widest = |width: &dyn Fn(&WordPicture) -> usize| words().map(width).max().unwrap_or(0);
     let left = widest(&|word| place(word).width());
-    let titles = picture.frames.iter().map(|frame| frame.title.width() + 2);
-    let inner = titles
-        .fold(widest(&|word| label(word).width() + 1 + word.shown.width()), usize::max)
-        .max(12);
+    let inner = widest(&|word| label(word).width() + 1 + value(word).width()).max(12);
+    // The arguments are among the words, so a narrow column need not widen to repeat them.
+    let title = |frame: &FramePicture| match detail {
+        Detail::Brief if frame.title.width() > inner + 2 => format!("{}(…)", frame.function),
+        _ => frame.title.clone(),
+    };
+    let inner = picture.frames.iter().map(|frame| title(frame).width() + 2).fold(inner, usize::max);
     let right =
         widest(&|word| marks(&word.pointers).width()).max(marks(&picture.free_pointers).width());
 
@@ -67,7 +75,7 @@ pub fn draw(picture: &StackPicture, detail: Detail, style: Style) -> Block {
     let cell = |word: &WordPicture| {
         let label = label(word);
         painted(
-            &format!("{label}{}", pad_left(&word.shown, inner - label.width())),
+            &format!("{label}{}", pad_left(&value(word), inner - label.width())),
             paint(word.role),
             style,
         )
@@ -76,8 +84,9 @@ pub fn draw(picture: &StackPicture, detail: Detail, style: Style) -> Block {
         line("", [" ", " "], note(&format!("⋮ {} more", picture.hidden_frames)), "");
     }
     for (index, frame) in picture.frames.iter().enumerate() {
-        let title = painted(&frame.title, Paint::new().bold(), style);
-        let rule = format!(" {title} {}", "─".repeat(inner - 2 - frame.title.width()));
+        let (title, bold) = (title(frame), Paint::new().bold());
+        let rule = "─".repeat(inner - 2 - title.width());
+        let rule = format!(" {} {rule}", painted(&title, bold, style));
         line("", if index == 0 { ["┌", "┐"] } else { ["├", "┤"] }, rule, "");
         for word in &frame.slots {
             if word.skipped > 0 {

@@ -83,7 +83,13 @@ impl Known {
 
     pub fn main(entry: Address) -> Self {
         let signature = Signature { arity: Some(0), is_void: true, ..Signature::default() };
-        Self::new(Function { name: "main".into(), entry, signature, is_declared: true })
+        Self::new(Function {
+            name: "main".into(),
+            entry,
+            signature,
+            is_declared: true,
+            reserved_locals: 0,
+        })
     }
 }
 
@@ -158,7 +164,8 @@ impl Monitor {
         let callers_own = i64::from(self.current.entry).min(values_end);
         let values_start = (values_end - i64::from(on_stack)).max(callers_own);
         let links_below = (convention.before_arguments.iter()).filter(|&&link| {
-            values.is_some() && !(link == Link::ResultSlot && function.signature.is_void)
+            let is_absent = || function.signature.is_void || self.is_saved_in(values_start - 1);
+            values.is_some() && !(link == Link::ResultSlot && is_absent())
         });
         let base = (values_start - links_below.count() as i64).max(callers_own);
 
@@ -181,14 +188,19 @@ impl Monitor {
         };
     }
 
+    /// Whether the innermost function needs `slot` to restore a register from.
+    #[inline(always)]
+    fn is_saved_in(&self, slot: i64) -> bool {
+        matches!(self.shadow.cell(slot).holds, Some(Link::Saved(register))
+            if self.depth() > 0 && self.change_of(register).is_some())
+    }
+
     /// How many values lie under `end`, when the call does not say.
     #[inline(always)]
     fn count_values(&self, convention: &Convention, function: &Function, end: i64) -> Option<u32> {
         let arity = function.signature.arity;
         // A register that the caller saves under the arguments shows where they start.
-        let (false, Some(&marker @ Link::Saved(_))) =
-            (function.is_declared, convention.before_arguments.last())
-        else {
+        let Some(&marker @ Link::Saved(_)) = convention.before_arguments.last() else {
             return arity;
         };
         let is_marked = |&count: &u32| {

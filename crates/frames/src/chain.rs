@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use machine::{Address, Word};
+use machine::{Address, Addresses, Place, Word};
 
 use crate::Monitor;
 use crate::shadow::State;
@@ -90,7 +90,19 @@ impl Monitor {
         let is_address = (listing.origin..=listing.end).contains(&address)
             || listing.data.contains(&address)
             || (0..self.shadow.stack.capacity.into()).contains(&self.shadow.slot(address));
-        if is_address { self.outline.show_address(address) } else { value.to_string() }
+        match is_address && self.outline.backend.has_hex_addresses() {
+            true => self.outline.show_address(address),
+            false => value.to_string(),
+        }
+    }
+
+    /// As [`Monitor::show_word`], for the contents of `place`.
+    pub fn show_contents(&self, place: Place, value: Word) -> String {
+        let is_pointer = matches!(place, Place::Register(it) if self.pointers.contains(it));
+        match is_pointer && self.outline.backend.addresses == Addresses::ByStackEntry {
+            true => self.outline.show_address(value as Address),
+            false => self.show_word(value),
+        }
     }
 
     /// The open call at `depth`, where 0 is the main program and [`Monitor::depth`] the innermost.
@@ -111,7 +123,7 @@ impl Monitor {
             {
                 true => Value::Address {
                     address: value as Address,
-                    in_hex: self.outline.backend.hex_addresses,
+                    in_hex: self.outline.backend.has_hex_addresses(),
                 },
                 false => Value::Number(value),
             }

@@ -40,6 +40,13 @@ struct Mistake {
     subject: i64,
 }
 
+impl Mistake {
+    /// `function` leaves `excess` words too many on the stack.
+    fn imbalance(function: u32, excess: i64) -> Self {
+        Self { rule: Rule::StackBalance, place: function, subject: excess.signum() }
+    }
+}
+
 /// The part of a finding that each rule words for itself.
 struct Report {
     message: String,

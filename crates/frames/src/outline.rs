@@ -31,6 +31,8 @@ pub struct Function {
     pub signature: Signature,
     /// Its number of arguments was stated, not inferred from its code.
     pub is_declared: bool,
+    /// How many words of locals its code shows, whatever a comment says.
+    pub reserved_locals: u32,
 }
 
 impl Outline {
@@ -92,7 +94,7 @@ impl Outline {
 
     pub fn function(&self, entry: Address) -> Function {
         let scanned = self.program.scan(entry, self.convention);
-        let annotation = self.annotations.get(&entry);
+        let (annotation, reserved_locals) = (self.annotations.get(&entry), scanned.local_words());
         let signature = match annotation {
             None => scanned,
             Some(Annotation { signature: stated, .. }) => {
@@ -106,7 +108,13 @@ impl Outline {
                 }
             }
         };
-        Function { name: self.name_at(entry), entry, signature, is_declared: annotation.is_some() }
+        Function {
+            name: self.name_at(entry),
+            entry,
+            signature,
+            is_declared: annotation.is_some(),
+            reserved_locals,
+        }
     }
 
     pub fn show_address(&self, address: Address) -> String {

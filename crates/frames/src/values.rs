@@ -43,6 +43,11 @@ impl Monitor {
         match (from, to) {
             (Place::Register(register), Place::Memory(address)) => {
                 let holds = self.saving(convention, register);
+                let is_home = || {
+                    let below = i64::from(self.current.entry) - 1 - convention.stack.slot(address);
+                    convention.argument_registers.get(below as usize) == Some(&register)
+                };
+                let holds = holds.map(|link| if is_home() { Link::Home(register) } else { link });
                 self.store(convention, address, value, holds);
             }
             _ => self.write(convention, to, value),

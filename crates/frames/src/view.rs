@@ -2,7 +2,7 @@
 //! [`Role::Unknown`].
 
 use machine::convention::{Link, Order, Party, Position, ResultPlace};
-use machine::{Address, Home, Register, Variable, Word};
+use machine::{Address, Addresses, Home, Register, Variable, Word};
 
 use crate::calls::Activation;
 use crate::shadow::State;
@@ -49,8 +49,8 @@ pub enum Role {
     Result,
     /// Counted from 1.
     Argument(u32),
-    /// The stack word reserved for an argument that travels in a register.
-    Home(u32),
+    /// The stack word reserved for the argument that travels in this register.
+    Home(Register),
     /// With the calling instruction; the main program has none.
     ReturnAddress(Option<Address>),
     /// A saved stack or frame pointer.
@@ -159,11 +159,8 @@ impl Monitor {
             (_, variable) => variable.and_then(|(variable, _)| variable.name.clone()),
         };
         let target = match role {
-            // A machine whose stack has no addresses of its own saves a slot's number.
-            Role::SavedPointer(_)
-                if (0..slot).contains(&cell.value.into()) && stack.origin > 0 && depth > 1 =>
-            {
-                Some(cell.value.into())
+            Role::SavedPointer(_) if self.outline.backend.addresses == Addresses::ByStackEntry => {
+                Some(cell.value.into()).filter(|&entry| entry < activation.base.into())
             }
             Role::SavedPointer(_) => Some(stack.slot(cell.value as Address)),
             _ => variable
@@ -202,6 +199,7 @@ impl Monitor {
             }
             Link::Saved(register) => Role::SavedRegister(register),
             Link::ScopeSize => Role::ScopeSize,
+            Link::Home(register) => Role::Home(register),
         }
     }
 
@@ -234,7 +232,7 @@ impl Monitor {
                 (Role::Local, nth_word(&signature.locals, index - arity))
             }
             _ if (index as usize) < convention.argument_registers.len() => {
-                (Role::Home(index + 1), parameter)
+                (Role::Home(convention.argument_registers[index as usize]), parameter)
             }
             _ => (Role::Argument(index + 1), parameter),
         }
@@ -244,7 +242,7 @@ impl Monitor {
     fn own_link(&self, depth: usize, slot: i64) -> Option<Role> {
         let link = self.shadow.cell(slot).holds?;
         // The main program has no caller to save for, and a link for a coming call is not a save.
-        let is_save = (depth > 0 || link == Link::ReturnAddress)
+        let is_save = (depth > 0 || matches!(link, Link::ReturnAddress | Link::Home(_)))
             && !self.convention.before_arguments.contains(&link);
         is_save.then(|| self.role_of(link, self.activation(depth)))
     }
@@ -284,7 +282,9 @@ impl Monitor {
                 ),
                 (.., Some(variable)) => (Role::Local, Some(variable)),
                 (_, Some(role), _) => (role, None),
-                _ if self.shadow.cell(slot).state == State::Unwritten => (Role::Unused, None),
+                _ if self.shadow.cell(slot).state == State::Unwritten => {
+                    (self.home_at(depth, slot).map_or(Role::Unused, Role::Home), None)
+                }
                 _ => (Role::Local, None),
             };
         }
@@ -311,6 +311,22 @@ impl Monitor {
             }
             _ => (Role::Temporary, None),
         }
+    }
+
+    /// The register whose home `slot` is, if the function at `depth` makes calls and leaves the
+    /// newest words of its frame alone, one for each argument register.
+    fn home_at(&self, depth: usize, slot: i64) -> Option<Register> {
+        let (activation, top) = (self.activation(depth), self.own_height(depth));
+        let registers = self.convention.argument_registers;
+        let is_left = |slot| {
+            let cell = self.shadow.cell(slot);
+            slot >= activation.entry.into()
+                && (cell.state == State::Unwritten || matches!(cell.holds, Some(Link::Home(_))))
+        };
+        let makes_calls = depth < self.depth()
+            || self.convention.link_register.is_some_and(|link| activation.saved.contains(link));
+        let has_homes = makes_calls && (top - registers.len() as i64..top).all(is_left);
+        registers.get((top - 1 - slot) as usize).copied().filter(|_| has_homes)
     }
 
     fn held(&self, depth: usize) -> Vec<Held> {

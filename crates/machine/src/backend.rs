@@ -14,8 +14,7 @@ pub struct Backend {
     /// What `--dialect` accepts.
     pub dialects: &'static [&'static str],
     pub word_bits: u32,
-    /// Whether people write this machine's addresses in hexadecimal.
-    pub hex_addresses: bool,
+    pub addresses: Addresses,
     /// Whether a step of a trace is a whole source line, unless single instructions are asked for.
     pub steps_by_line: bool,
     /// Their names, as source text spells them.
@@ -26,6 +25,16 @@ pub struct Backend {
     pub assemble: fn(&mut Sources, &Options) -> Assembled,
 }
 
+/// How people write a machine's addresses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Addresses {
+    Decimal,
+    Hexadecimal,
+    /// In decimal, but the stack's entries go by their numbers: `#0` is the bottom one. A saved
+    /// pointer is such a number too.
+    ByStackEntry,
+}
+
 pub type Assembled = Result<Box<dyn Program>, Vec<Diagnostic>>;
 
 impl Backend {
@@ -34,7 +43,16 @@ impl Backend {
     }
 
     pub fn show_address(&self, address: Address) -> String {
-        if self.hex_addresses { format!("{address:#010x}") } else { address.to_string() }
+        let entry = self.conventions[0].stack.slot(address);
+        match self.addresses {
+            Addresses::Hexadecimal => format!("{address:#010x}"),
+            Addresses::ByStackEntry if entry >= -1 => format!("#{entry}"),
+            _ => address.to_string(),
+        }
+    }
+
+    pub fn has_hex_addresses(&self) -> bool {
+        self.addresses == Addresses::Hexadecimal
     }
 
     pub fn register_named(&self, name: &str) -> Option<Register> {

@@ -93,6 +93,8 @@ pub enum Link {
     Saved(Register),
     /// How many values the call handed over.
     ScopeSize,
+    /// The callee has stored this argument register in the word that its caller left for it.
+    Home(Register),
 }
 
 /// The order in which arguments are pushed.

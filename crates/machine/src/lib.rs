@@ -19,7 +19,7 @@ mod signature;
 mod stop;
 
 pub use annotation::{Annotation, annotations};
-pub use backend::{Assembled, Backend, Includes, NoIncludes, Options};
+pub use backend::{Addresses, Assembled, Backend, Includes, NoIncludes, Options};
 pub use convention::Convention;
 pub use fusion::Patterns;
 pub use host::{Buffers, FileMode, Host, Reply, Request};

@@ -31,7 +31,7 @@ pub static BACKEND: Backend = Backend {
     extensions: &["s", "mips"],
     dialects: dialect::Dialect::VARIANTS,
     word_bits: 32,
-    hex_addresses: true,
+    addresses: machine::Addresses::Hexadecimal,
     steps_by_line: false,
     registers: register::REGISTERS,
     conventions: &[&convention::O32, &convention::STACK],

@@ -28,7 +28,7 @@ pub static BACKEND: Backend = Backend {
     extensions: &["nand"],
     dialects: &[],
     word_bits: 16,
-    hex_addresses: false,
+    addresses: machine::Addresses::Decimal,
     steps_by_line: true,
     registers: convention::REGISTERS,
     conventions: &[&convention::NANDGAME],

@@ -20,7 +20,7 @@ pub static BACKEND: machine::Backend = machine::Backend {
     extensions: &["scope"],
     dialects: &[],
     word_bits: 32,
-    hex_addresses: false,
+    addresses: machine::Addresses::ByStackEntry,
     steps_by_line: false,
     registers: convention::REGISTERS,
     conventions: &[&convention::SCOPE],

@@ -130,7 +130,10 @@ impl Loaded {
                 Some(name) => (format!("argument {number} ({name})"), format!("arg {name}")),
                 None => (format!("argument {number}"), format!("arg {number}")),
             },
-            Role::Home(number) => (format!("home of argument {number}"), format!("home {number}")),
+            Role::Home(register) => {
+                let register = self.backend().register_name(register);
+                (format!("home of {register}"), format!("home {register}"))
+            }
             Role::ReturnAddress(_) => ("return address".into(), "return".into()),
             Role::SavedPointer(register) | Role::SavedRegister(register) => {
                 same(format!("saved {}", self.backend().register_name(register)))

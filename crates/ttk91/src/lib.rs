@@ -26,7 +26,7 @@ pub static BACKEND: machine::Backend = machine::Backend {
     extensions: &["k91", "b91"],
     dialects: &["titokone", LECTURE],
     word_bits: 32,
-    hex_addresses: false,
+    addresses: machine::Addresses::Decimal,
     steps_by_line: false,
     registers: convention::REGISTERS,
     conventions: &[&convention::TTK91],

@@ -160,7 +160,7 @@ impl<W: Write> Tracer<W> {
                 Place::Register(register) => write!(out, "  {}=", backend.register_name(register))?,
                 Place::Memory(address) => write!(out, "  [{}]=", backend.show_address(address))?,
             }
-            out.write_all(monitor.show_word(value).as_bytes())?;
+            out.write_all(monitor.show_contents(place, value).as_bytes())?;
         }
         if changes.0.len() > MOST_SHOWN {
             write!(out, "  … {} more", changes.0.len() - MOST_SHOWN)?;

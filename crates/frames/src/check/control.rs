@@ -139,6 +139,7 @@ impl Monitor {
         }
         if matches!(stop, Stop::Faulted(_)) {
             self.check_alignment(self.checker.misaligned_at);
+            self.check_failed_return();
         }
     }
 }

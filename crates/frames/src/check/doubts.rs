@@ -175,6 +175,18 @@ impl Monitor {
         }
     }
 
+    /// A register that was restored from a word that nobody wrote is right only by luck.
+    #[cold]
+    pub(crate) fn check_restored(&mut self, register: Register) {
+        let is_own_mistake = |doubt: Doubt| {
+            matches!(doubt.origin, Origin::Unwritten { .. })
+                && doubt.fetched.is_some_and(|at| at.step > self.current.called.step)
+        };
+        if self.doubt(Place::Register(register)).is_some_and(is_own_mistake) {
+            self.check_use(Place::Register(register));
+        }
+    }
+
     fn report_doubt(&mut self, doubt: Doubt, value: Word) {
         let cause = doubt.fetched.unwrap_or(self.now);
         let stale = |place, register: Register| Mistake {

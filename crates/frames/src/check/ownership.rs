@@ -15,6 +15,7 @@ enum Trespass {
     Caller,
     PastArguments,
     PastLocals,
+    NoScope,
 }
 
 impl Monitor {
@@ -50,6 +51,9 @@ impl Monitor {
         let frame = &self.current;
         let pointed = self.shadow.slot(self.registers[pointer.index()] as Address);
         match region {
+            Region::Arguments if !frame.is_standard && self.depth() > 0 => {
+                frame.untouched.contains(pointer).then_some(Trespass::NoScope)
+            }
             // The main program has no frame for a frame pointer to point at.
             _ if !frame.is_standard => None,
             Region::Frame => self.outside_frame(pointer, slot, access),
@@ -62,7 +66,7 @@ impl Monitor {
                 .contains(&slot))
             .then_some(Trespass::PastArguments),
             Region::Locals => {
-                let locals = self.function_of(frame).signature.local_words();
+                let locals = self.function_of(frame).reserved_locals;
                 (!(pointed..pointed + i64::from(locals)).contains(&slot))
                     .then_some(Trespass::PastLocals)
             }
@@ -157,7 +161,7 @@ impl Monitor {
                     format!("holds a saved `{}`", backend.register_name(register))
                 }
                 Some(Link::ScopeSize) => "holds the size of a scope".into(),
-                Some(Link::ResultSlot) | None => "is not its own".to_string(),
+                Some(Link::ResultSlot | Link::Home(_)) | None => "is not its own".to_string(),
             };
             let (place, why) = match trespass {
                 Trespass::FreeStack => ("beyond the top of the stack", "is not allocated".into()),
@@ -170,11 +174,18 @@ impl Monitor {
                         count(frame.values_end - frame.values_start, "value")
                     ),
                 ),
+                Trespass::NoScope => (
+                    "its caller's part of the stack",
+                    format!(
+                        "is not its own: no scope was opened for {}",
+                        monitor.outline.cite(frame.called.address)
+                    ),
+                ),
                 Trespass::PastLocals => (
                     "past its locals",
                     format!(
                         "{holds}; it declares {}",
-                        count(monitor.function_of(frame).signature.local_words(), "local")
+                        count(monitor.function_of(frame).reserved_locals, "local")
                     ),
                 ),
             };
@@ -189,6 +200,10 @@ impl Monitor {
                 elsewhere: Vec::new(),
             }
         });
+        // A function that counts on too many arguments will remove too many as well.
+        if matches!(trespass, Trespass::PastArguments) {
+            self.checker.mistakes.insert(Mistake::imbalance(self.current.function, -1));
+        }
         // What it finds there is part of the same mistake.
         if let Some(cell) = self.shadow.cell_mut(self.shadow.slot(address)) {
             cell.state = crate::shadow::State::Written;

@@ -1,7 +1,7 @@
 //! `stack-balance` and `preserved-register`: what a call must leave as it found it.
 
 use machine::convention::{Link, Party, ResultPlace};
-use machine::{Address, Convention};
+use machine::{Address, Convention, Register};
 use syntax::text::count;
 
 use super::{Mistake, Report};
@@ -15,10 +15,11 @@ impl Monitor {
         self.check_height(convention, at);
         for index in self.current.first_change as usize..self.changes.len() {
             let change = self.changes[index];
-            if self.registers[change.register.index()] != change.old
-                && convention.preserved.contains(change.register)
-            {
+            let is_wrong = self.registers[change.register.index()] != change.old;
+            if is_wrong && convention.preserved.contains(change.register) {
                 self.report_clobbered(change, at);
+            } else if self.doubts.suspects(change.register) {
+                self.check_restored(change.register);
             }
         }
         if let ResultPlace::Register(register) = convention.result {
@@ -73,6 +74,20 @@ impl Monitor {
         }
     }
 
+    /// A return has faulted: perhaps it was to remove more values than its caller had.
+    pub(crate) fn check_failed_return(&mut self) {
+        let frame = self.current;
+        let missing =
+            i64::from(frame.values.unwrap_or(0)) - i64::from(frame.values_end - frame.values_start);
+        if let (Some(at), Party::Callee, 1..) =
+            (frame.leaving, self.convention.removes_arguments, missing)
+        {
+            self.report_imbalance(at, -missing, |_| {
+                "this removes more values than the caller pushed".into()
+            });
+        }
+    }
+
     /// How many words too high the stack is for the innermost call to be over.
     #[inline(always)]
     fn excess(&mut self, convention: &Convention) -> i64 {
@@ -95,11 +110,7 @@ impl Monitor {
 
     #[cold]
     fn report_imbalance(&mut self, at: Address, excess: i64, detail: impl FnOnce(&Self) -> String) {
-        let mistake = Mistake {
-            rule: Rule::StackBalance,
-            place: self.current.function,
-            subject: excess.signum(),
-        };
+        let mistake = Mistake::imbalance(self.current.function, excess);
         self.report(mistake, Moment { address: at, ..self.now }, |monitor| {
             let (name, words) = (monitor.name(), count(excess.abs(), "word"));
             let message = match excess > 0 {
@@ -150,15 +161,30 @@ impl Monitor {
         self.disturb(Rule::StackBalance);
     }
 
+    /// Another saved register that has not come back, and whose old value this one now has.
+    fn mixed_up_with(&self, change: Change) -> Option<Register> {
+        let (saved, value) = (self.current.saved, self.registers[change.register.index()]);
+        let mut others = self.changes[self.current.first_change as usize..].iter();
+        let other = others.find(|other| {
+            saved.contains(other.register)
+                && other.old == value
+                && self.registers[other.register.index()] != other.old
+        });
+        other.map(|other| other.register).filter(|_| saved.contains(change.register))
+    }
+
     #[cold]
     fn report_clobbered(&mut self, change: Change, at: Address) {
         let Change { register, old, .. } = change;
+        let mixed_up = self.mixed_up_with(change);
         // Where the calling sequence restores, it is at fault whichever function it called.
         let (cause, place) = match self.convention.restores {
             Party::Callee => (change.at, self.current.function),
             Party::Caller => (self.current.called, 0),
         };
-        let mistake = Mistake { rule: Rule::PreservedRegister, place, subject: register.0.into() };
+        // However many registers come back from each other's words, that is one mistake.
+        let subject = if mixed_up.is_some() { -1 } else { register.0.into() };
+        let mistake = Mistake { rule: Rule::PreservedRegister, place, subject };
         self.report(mistake, cause, |monitor| {
             let (function, name) =
                 (monitor.name(), monitor.outline.backend.register_name(register));
@@ -166,11 +192,19 @@ impl Monitor {
                 (monitor.show_word(old), monitor.show_word(monitor.registers[register.index()]));
             match monitor.convention.restores {
                 Party::Callee => Report {
-                    message: match monitor.current.saved.contains(register) {
-                        true => format!(
-                            "`{function}` saves `{name}`, but returns with another value in it"
+                    message: match (mixed_up, monitor.current.saved.contains(register)) {
+                        (Some(other), _) => format!(
+                            "`{function}` restores `{name}` from the word in which it saved `{}`",
+                            monitor.outline.backend.register_name(other)
                         ),
-                        false => format!("`{function}` changes `{name}` and does not restore it"),
+                        (None, true) => {
+                            format!(
+                                "`{function}` saves `{name}`, but returns with another value in it"
+                            )
+                        }
+                        (None, false) => {
+                            format!("`{function}` changes `{name}` and does not restore it")
+                        }
                     },
                     at_cause: format!("the caller's `{name}`, {before}, is overwritten here"),
                     elsewhere: vec![(at, format!("it returns with {after} in `{name}`"))],

@@ -174,7 +174,7 @@ pub(super) fn first(runs: &[Run], usual: usize, odd: usize) -> Option<Difference
             let sides = [(&left.watched.monitor, a), (&right.watched.monitor, b)];
             // Where addresses are small numbers, a value may look like one by chance.
             let is_unmistakable = |&(monitor, value): &(&Monitor, Word)| {
-                monitor.outline().backend.hex_addresses && monitor.could_be_address(value)
+                monitor.outline().backend.has_hex_addresses() && monitor.could_be_address(value)
             };
             a == b
                 || sides.iter().any(is_unmistakable)

@@ -200,7 +200,7 @@ impl Session {
             name: excerpt(name, 40),
             address: if let Place::Memory(address) = place { Some(address) } else { None },
             value,
-            shown: self.now.run.monitor.show_word(value),
+            shown: self.now.run.monitor.show_contents(place, value),
             is_changed: self.before.values.get(&place).is_some_and(|&old| old != value),
         }
     }
