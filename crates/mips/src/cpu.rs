@@ -8,8 +8,9 @@ use machine::{
 
 use crate::datapath::{Datapath, Registers};
 use crate::execute::{Control, Position};
+use crate::fuse;
 use crate::instruction::{Instruction, Op};
-use crate::memory::{GLOBAL_POINTER, Memory, STACK_START};
+use crate::memory::{Bus, GLOBAL_POINTER, Memory, STACK_START};
 use crate::register::{GP, RA, SP, ZERO};
 use crate::service::Services;
 use crate::text::{CALLER, EXIT, Text};
@@ -36,9 +37,53 @@ impl Cpu {
     }
 
     #[inline(always)]
-    fn fetch(&self, text: &Text, address: Address) -> Option<Instruction> {
-        let own = text.instructions.get(Text::index(address)).copied();
-        own.or_else(|| self.caller.filter(|_| address == CALLER))
+    fn fetch(&self, code: &[Instruction], index: usize) -> Option<Instruction> {
+        code.get(index).copied().or_else(|| self.caller.filter(|_| index == Text::index(CALLER)))
+    }
+
+    /// Runs at most `budget` instructions, one at a time.
+    #[inline]
+    fn run_singly<O: Observer + ?Sized>(
+        &mut self,
+        code: &[Instruction],
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> Result<(), Stop> {
+        let (mut index, mut left) = (Text::index(self.pc), budget);
+        let outcome = loop {
+            // Jumps check their targets, so this fails only past the last instruction.
+            let Some(instruction) = self.fetch(code, index) else { break Err(Stop::Halted(0)) };
+            if left == 0 {
+                break Ok(());
+            }
+            let at = Position { address: Text::address(index), text_length: code.len() };
+            observer.step(at.address);
+            let (registers, memory) = (&mut self.registers, &mut self.memory);
+            let mut datapath = Datapath { registers, memory, observer };
+            let ending = match datapath.execute(instruction, at) {
+                Ok(Control::Next) => Ok(index + 1),
+                Ok(Control::Jump(target)) => Ok(target),
+                Ok(Control::Service) => self.services.perform(datapath, host).map(|()| index + 1),
+                Ok(Control::Exit) => Err(Stop::Halted(0)),
+                Err(cause) => Err(cause.into()),
+            };
+            self.registers[ZERO.index()] = 0;
+            match ending {
+                Ok(next) => (index, left) = (next, left - 1),
+                Err(Stop::Halted(status)) => {
+                    (self.exit_status, left) = (Some(status), left - 1);
+                    break Err(Stop::Halted(status));
+                }
+                Err(stop) => break Err(stop),
+            }
+            if observer.wants_pause() {
+                break Err(Stop::Paused);
+            }
+        };
+        self.pc = Text::address(index);
+        self.steps += budget - left;
+        outcome
     }
 }
 
@@ -54,41 +99,20 @@ impl Interpreter for Cpu {
         if let Some(status) = self.exit_status {
             return Stop::Halted(status);
         }
-        let text = Arc::clone(&self.memory.text);
-        let (mut pc, mut left) = (self.pc, budget);
-        let stop = loop {
-            // Jumps check their targets, so this fails only past the last instruction.
-            let Some(instruction) = self.fetch(&text, pc) else { break Stop::Halted(0) };
-            if left == 0 {
-                break Stop::Paused;
+        let (text, end) = (Arc::clone(&self.memory.text), self.steps.saturating_add(budget));
+        loop {
+            let mut singly = end - self.steps;
+            if !observer.watches() {
+                let Self { registers, memory, pc, .. } = self;
+                self.steps += fuse::run(text.fused(), registers, memory, pc, singly);
+                singly = (end - self.steps).min(1);
             }
-            observer.step(pc);
-            let (registers, memory) = (&mut self.registers, &mut self.memory);
-            let mut datapath = Datapath { registers, memory, observer };
-            let at = Position { address: pc, text_length: text.instructions.len() };
-            let next = match datapath.execute(instruction, at) {
-                Ok(Control::Next) => Ok(pc + 4),
-                Ok(Control::Jump(index)) => Ok(Text::address(index)),
-                Ok(Control::Service) => self.services.perform(datapath, host).map(|()| pc + 4),
-                Ok(Control::Exit) => Err(Stop::Halted(0)),
-                Err(cause) => Err(cause.into()),
-            };
-            self.registers[ZERO.index()] = 0;
-            match next {
-                Ok(next) => (pc, left) = (next, left - 1),
-                Err(Stop::Halted(status)) => {
-                    (self.exit_status, left) = (Some(status), left - 1);
-                    break Stop::Halted(status);
-                }
-                Err(stop) => break stop,
+            match self.run_singly(&text.instructions, host, observer, singly) {
+                Ok(()) if self.steps == end => return Stop::Paused,
+                Ok(()) => {}
+                Err(stop) => return stop,
             }
-            if observer.wants_pause() {
-                break Stop::Paused;
-            }
-        };
-        self.pc = pc;
-        self.steps += budget - left;
-        stop
+        }
     }
 }
 
@@ -112,15 +136,15 @@ impl Machine for Cpu {
     }
 
     fn word(&self, address: Address) -> Option<Word> {
-        self.memory.peek(address).ok()
+        self.memory.peek(address).ok().map(Word::from_le_bytes)
     }
 
     fn set_word(&mut self, address: Address, value: Word) -> bool {
-        self.memory.store(address, value).is_ok()
+        self.memory.claim(address).map(|cell| *cell = value.to_le_bytes()).is_ok()
     }
 
     fn disassemble(&self, address: Address) -> Option<Disassembly> {
-        let instruction = self.fetch(&self.memory.text, address)?;
+        let instruction = self.fetch(&self.memory.text.instructions, Text::index(address))?;
         Some(Disassembly {
             encoding: Some(instruction.encode(address)),
             text: instruction.to_string(),

@@ -4,19 +4,19 @@ use machine::{Access, Address, Observer, Place, Register, Word};
 
 use crate::fault::Cause;
 use crate::instruction::Instruction;
-use crate::memory::Memory;
+use crate::memory::{Bus, Cell, Memory};
 use crate::register::{HI, LO, SP, ZERO, next};
 
 /// One for every `u8`, so that indexing needs no check.
 pub type Registers = [Word; 256];
 
-pub struct Datapath<'a, O: ?Sized> {
+pub struct Datapath<'a, O: ?Sized, M = Memory> {
     pub registers: &'a mut Registers,
-    pub memory: &'a mut Memory,
+    pub memory: &'a mut M,
     pub observer: &'a mut O,
 }
 
-impl<O: Observer + ?Sized> Datapath<'_, O> {
+impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
     #[inline(always)]
     pub fn get(&self, register: Register) -> Word {
         self.registers[usize::from(register.0)]
@@ -92,6 +92,7 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
         self.write(LO, value as Word);
     }
 
+    #[inline(always)]
     pub fn single(&mut self, register: Register) -> f32 {
         f32::from_bits(self.read(register) as u32)
     }
@@ -100,13 +101,13 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
         self.write(register, value.to_bits() as Word);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn double(&mut self, register: Register) -> Result<f64, Cause> {
         let [low, high] = pair(register)?.map(|half| u64::from(self.read(half) as u32));
         Ok(f64::from_bits(high << 32 | low))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_double(&mut self, register: Register, value: f64) -> Result<(), Cause> {
         let [low, high] = pair(register)?;
         self.write(low, value.to_bits() as Word);
@@ -125,7 +126,7 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
     #[inline(always)]
     pub fn load_word(&mut self, instruction: Instruction) -> Result<(), Cause> {
         let address = self.locate(instruction, Access::Load(instruction.d));
-        let value = self.memory.load(address)?;
+        let value = Word::from_le_bytes(self.memory.load(address)?);
         self.receive(instruction.d, Place::Memory(address), value);
         Ok(())
     }
@@ -133,7 +134,7 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
     #[inline(always)]
     pub fn store_word(&mut self, instruction: Instruction) -> Result<(), Cause> {
         let (address, value) = (self.locate(instruction, Access::Write), self.get(instruction.t));
-        self.memory.store(address, value)?;
+        *self.memory.claim(address)? = value.to_le_bytes();
         match instruction.t {
             ZERO => self.observer.write(Place::Memory(address), value),
             t => self.observer.copy(Place::Register(t), Place::Memory(address), value),
@@ -141,43 +142,46 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
         Ok(())
     }
 
-    /// d = `pick(word, shift)`, where the addressed byte starts at bit `shift` of its `word`.
-    /// The address must be a multiple of `alignment`.
+    /// d = `pick(cell, at)`, where the addressed byte is `cell[at]`. The address must be a multiple
+    /// of `alignment`.
     #[inline(always)]
     pub fn load_part(
         &mut self,
         instruction: Instruction,
         alignment: u32,
-        pick: impl FnOnce(Word, u32) -> Word,
+        pick: impl FnOnce(Cell, usize) -> Word,
     ) -> Result<(), Cause> {
         let address = self.locate(instruction, Access::Read);
-        let value = pick(self.word_around(address, alignment)?, address % 4 * 8);
-        self.receive(instruction.d, Place::Memory(address & !3), value);
+        let (word, at) = split(address, alignment)?;
+        let value = pick(self.memory.load(word).map_err(|cause| cause.at(address))?, at);
+        self.receive(instruction.d, Place::Memory(word), value);
         Ok(())
     }
 
-    /// The addressed word = `merge(word, shift)`; otherwise as [`Self::load_part`].
+    /// Changes the addressed word by `put(cell, at)`; otherwise as [`Self::load_part`].
     #[inline(always)]
     pub fn store_part(
         &mut self,
         instruction: Instruction,
         alignment: u32,
-        merge: impl FnOnce(Word, u32) -> Word,
+        put: impl FnOnce(&mut Cell, usize),
     ) -> Result<(), Cause> {
         let address = self.locate(instruction, Access::Write);
         self.read(instruction.t);
-        let value = merge(self.word_around(address, alignment)?, address % 4 * 8);
-        self.memory.store(address & !3, value)?;
-        self.observer.write(Place::Memory(address & !3), value);
+        let (word, at) = split(address, alignment)?;
+        let cell = self.memory.claim(word).map_err(|cause| cause.at(address))?;
+        put(cell, at);
+        self.observer.write(Place::Memory(word), Word::from_le_bytes(*cell));
         Ok(())
     }
+}
 
-    #[inline(always)]
-    pub fn word_around(&mut self, address: Address, alignment: u32) -> Result<Word, Cause> {
-        if !address.is_multiple_of(alignment) {
-            return Err(Cause::MisalignedHalf(address));
-        }
-        self.memory.load(address & !3).map_err(|cause| cause.at(address))
+/// The address of the word that a byte lies in, and its position there.
+#[inline(always)]
+pub fn split(address: Address, alignment: u32) -> Result<(Address, usize), Cause> {
+    match address.is_multiple_of(alignment) {
+        true => Ok((address & !3, address as usize % 4)),
+        false => Err(Cause::MisalignedHalf(address)),
     }
 }
 
@@ -186,10 +190,4 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
 pub fn pair(register: Register) -> Result<[Register; 2], Cause> {
     let is_even = register.0.is_multiple_of(2);
     is_even.then_some([register, next(register)]).ok_or(Cause::OddDouble(register))
-}
-
-/// `word`, with the bits that `mask` selects taken from `new`.
-#[inline(always)]
-pub fn blend(word: Word, new: Word, mask: u32) -> Word {
-    word & !mask as Word | new & mask as Word
 }

@@ -164,3 +164,51 @@ impl fmt::Display for Instruction {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use rstest::rstest;
+
+    use super::*;
+    use crate::text::TEXT_START;
+
+    /// The words are worked out from the field layouts of the MIPS32 manual.
+    #[test]
+    fn the_manual_lists_every_instruction() {
+        let manual = include_str!("../../../docs/mips.md");
+        for name in Op::VARIANTS.iter().map(<&str>::from) {
+            let stem = name.strip_suffix(".s").or(name.strip_suffix(".d")).unwrap_or(name);
+            assert!(manual.split(['`', ' ']).any(|word| word == name || word == stem), "{name}");
+        }
+    }
+
+    #[rstest]
+    #[case(0x012a_4020, "add $t0, $t1, $t2")]
+    #[case(0x27bd_ffe8, "addiu $sp, $sp, -24")]
+    #[case(0x8fbf_0014, "lw $ra, 20($sp)")]
+    #[case(0x03e0_0008, "jr $ra")]
+    #[case(0x0c10_0003, "jal 0x0040000c")]
+    #[case(0x1080_ffff, "beq $a0, $zero, 0x00400000")]
+    #[case(0x7085_1002, "mul $v0, $a0, $a1")]
+    #[case(0x4624_1000, "add.d $f0, $f2, $f4")]
+    #[case(0xffff_ffff, ".word 0xffffffff")]
+    fn a_word_reads_as_in_the_manual(#[case] word: u32, #[case] text: &str) {
+        assert_eq!(Instruction::decode(word, TEXT_START).to_string(), text);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_operation_survives_decoding_and_encoding(operands: u32) {
+            for (&op, (fixed, bits)) in Op::VARIANTS.iter().zip(PATTERNS) {
+                let word = bits | operands & !fixed;
+                let decoded = Instruction::decode(word, TEXT_START);
+                prop_assert!(decoded.op == op || op == Op::Word, "{op} reads as {decoded}");
+                prop_assert_eq!(decoded.encode(TEXT_START), word);
+            }
+        }
+    }
+}

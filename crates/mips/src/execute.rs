@@ -4,9 +4,10 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use machine::{Address, Call, Observer, Register, Word};
 
-use crate::datapath::{Datapath, blend, pair};
+use crate::datapath::{Datapath, pair};
 use crate::fault::{Cause, DIVISION_CODE, OVERFLOW_CODE};
 use crate::instruction::{Instruction, Op};
+use crate::memory::{Bus, Cell};
 use crate::register::{HI, LO, RA, ZERO, next};
 use crate::text::{EXIT, Text};
 
@@ -39,7 +40,7 @@ impl Position {
     }
 }
 
-impl<O: Observer + ?Sized> Datapath<'_, O> {
+impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
     #[inline(always)]
     pub fn execute(&mut self, i: Instruction, at: Position) -> Result<Control, Cause> {
         let (s, t, n) = (self.get(i.s), self.get(i.t), i.n);
@@ -75,25 +76,25 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
             Op::Clo => self.set(i, s.leading_ones() as Word),
 
             Op::Lw | Op::Ll | Op::Lwc1 => self.load_word(i)?,
-            Op::Lh => self.load_part(i, 2, |word, bit| ((word >> bit) as i16).into())?,
-            Op::Lhu => self.load_part(i, 2, |word, bit| word >> bit & 0xffff)?,
-            Op::Lb => self.load_part(i, 1, |word, bit| ((word >> bit) as i8).into())?,
-            Op::Lbu => self.load_part(i, 1, |word, bit| word >> bit & 0xff)?,
+            Op::Lh => self.load_part(i, 2, |cell, at| (half(cell, at) as i16).into())?,
+            Op::Lhu => self.load_part(i, 2, |cell, at| half(cell, at).into())?,
+            Op::Lb => self.load_part(i, 1, |cell, at| (cell[at] as i8).into())?,
+            Op::Lbu => self.load_part(i, 1, |cell, at| cell[at].into())?,
             Op::Lwl => {
-                let d = self.get(i.d);
-                self.load_part(i, 1, |word, bit| blend(d, word << (24 - bit), !0 << (24 - bit)))?;
+                self.load_into(i, |d, cell, at| d[3 - at..].copy_from_slice(&cell[..=at]))?
             }
-            Op::Lwr => {
-                let d = self.get(i.d);
-                self.load_part(i, 1, |word, bit| blend(d, word >> bit, !0 >> bit))?;
-            }
+            Op::Lwr => self.load_into(i, |d, cell, at| d[..4 - at].copy_from_slice(&cell[at..]))?,
             Op::Sw | Op::Swc1 => self.store_word(i)?,
-            Op::Sh => self.store_part(i, 2, |word, bit| blend(word, t << bit, 0xffff << bit))?,
-            Op::Sb => self.store_part(i, 1, |word, bit| blend(word, t << bit, 0xff << bit))?,
-            Op::Swl => {
-                self.store_part(i, 1, |word, bit| blend(word, t >> (24 - bit), !0 >> (24 - bit)))?;
-            }
-            Op::Swr => self.store_part(i, 1, |word, bit| blend(word, t << bit, !0 << bit))?,
+            Op::Sh => self.store_part(i, 2, |cell, at| {
+                cell[at..][..2].copy_from_slice(&t.to_le_bytes()[..2])
+            })?,
+            Op::Sb => self.store_part(i, 1, |cell, at| cell[at] = t as u8)?,
+            Op::Swl => self.store_part(i, 1, |cell, at| {
+                cell[..=at].copy_from_slice(&t.to_le_bytes()[3 - at..])
+            })?,
+            Op::Swr => self.store_part(i, 1, |cell, at| {
+                cell[at..].copy_from_slice(&t.to_le_bytes()[..4 - at])
+            })?,
             Op::Sc => {
                 self.store_word(i)?;
                 self.write(i.t, 1);
@@ -243,6 +244,20 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
         Ok(control)
     }
 
+    /// Changes some of d's bytes by `merge(d, cell, at)`.
+    #[inline(always)]
+    fn load_into(
+        &mut self,
+        i: Instruction,
+        merge: fn(&mut Cell, Cell, usize),
+    ) -> Result<(), Cause> {
+        let mut d = self.get(i.d).to_le_bytes();
+        self.load_part(i, 1, |cell, at| {
+            merge(&mut d, cell, at);
+            Word::from_le_bytes(d)
+        })
+    }
+
     #[inline(always)]
     fn divide(&mut self, i: Instruction, quotient: Word, remainder: Word) {
         self.use_sources(i);
@@ -321,6 +336,11 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
         self.read(i.s);
         self.set_double(i.d, value)
     }
+}
+
+#[inline(always)]
+fn half(cell: Cell, at: usize) -> u16 {
+    u16::from_le_bytes([cell[at], cell[at | 1]])
 }
 
 /// A whole number as a word. One that does not fit gives the largest word, as IEEE 754 on MIPS does.

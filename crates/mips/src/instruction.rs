@@ -48,8 +48,20 @@ impl Instruction {
 
     /// The number that it puts in d, if it amounts to `li`.
     pub fn constant(self) -> Option<Word> {
-        let adds = matches!(self.op, Op::Addi | Op::Addiu | Op::Ori);
-        (adds && self.s == ZERO).then_some(self.n)
+        match self.op {
+            Op::Addi | Op::Addiu | Op::Ori if self.s == ZERO => Some(self.n),
+            Op::Lui => Some(self.n << 16),
+            _ => None,
+        }
+    }
+
+    /// Whether it amounts to `j`.
+    pub fn always_jumps(self) -> bool {
+        match self.op {
+            Op::Beq => self.s == self.t,
+            Op::Bgez | Op::Blez => self.s == ZERO,
+            op => op == Op::J,
+        }
     }
 }
 

@@ -12,6 +12,7 @@ mod dialect;
 mod encoding;
 mod execute;
 mod fault;
+mod fuse;
 mod instruction;
 mod memory;
 mod program;

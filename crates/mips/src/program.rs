@@ -6,7 +6,7 @@ use std::sync::Arc;
 use machine::{Address, Convention, Flow, Listing, Machine, Program, Signature};
 
 use crate::instruction::{Instruction, Op};
-use crate::register::{RA, V0, ZERO};
+use crate::register::{RA, V0};
 use crate::service::Service;
 use crate::text::Text;
 use crate::{Cpu, scan};
@@ -59,12 +59,11 @@ pub fn flows(text: &Text, is_labelled: impl Fn(usize) -> bool) -> impl Iterator<
     })
 }
 
-fn flow(Instruction { op, s, t, n, .. }: Instruction, service: Option<Service>) -> Flow {
+fn flow(instruction: Instruction, service: Option<Service>) -> Flow {
+    let Instruction { op, s, n, .. } = instruction;
     let target = Some(n as Address);
     match op {
-        Op::J => Flow::Jump(target),
-        Op::Beq if s == t => Flow::Jump(target),
-        Op::Bgez | Op::Blez if s == ZERO => Flow::Jump(target),
+        _ if instruction.always_jumps() => Flow::Jump(target),
         Op::Beq | Op::Bne | Op::Blez | Op::Bgtz | Op::Bltz | Op::Bgez | Op::Bc1f | Op::Bc1t => {
             Flow::Branch(target)
         }

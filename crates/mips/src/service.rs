@@ -10,11 +10,11 @@ use machine::{
 };
 use syntax::text;
 
-use crate::datapath::{Datapath, blend};
+use crate::datapath::{Datapath, split};
 use crate::decimal;
 use crate::dialect::Dialect;
 use crate::fault::Cause;
-use crate::memory::DATA;
+use crate::memory::{Bus, DATA};
 use crate::random::Generator;
 use crate::register::{A0, A1, A2, V0, float};
 
@@ -281,10 +281,11 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
     fn bytes(&mut self, start: Word) -> impl Iterator<Item = Result<u8, Cause>> {
         (0..).map(move |offset| {
             let address = start.wrapping_add(offset) as Address;
-            if offset == 0 || address.is_multiple_of(4) {
-                self.observer.uses(Place::Memory(address & !3));
+            let (word, at) = split(address, 1)?;
+            if offset == 0 || at == 0 {
+                self.observer.uses(Place::Memory(word));
             }
-            Ok(self.word_around(address, 1)?.to_le_bytes()[address as usize % 4])
+            Ok(self.memory.load(word).map_err(|cause| cause.at(address))?[at])
         })
     }
 
@@ -295,14 +296,13 @@ impl<O: Observer + ?Sized> Datapath<'_, O> {
     fn fill(&mut self, start: Word, mut bytes: &[u8]) -> Result<(), Cause> {
         let mut address = start as Address;
         while !bytes.is_empty() {
-            let word = self.memory.claim(address & !3).map_err(|cause| cause.at(address))?;
-            let first = address % 4;
-            for (lane, &byte) in (first..4).zip(bytes) {
-                *word = blend(*word, Word::from(byte) << (8 * lane), 0xff << (8 * lane));
-            }
-            self.observer.write(Place::Memory(address & !3), *word);
-            bytes = bytes.get(4 - first as usize..).unwrap_or_default();
-            address += 4 - first;
+            let (word, at) = split(address, 1)?;
+            let cell = self.memory.claim(word).map_err(|cause| cause.at(address))?;
+            let part;
+            (part, bytes) = bytes.split_at(bytes.len().min(4 - at));
+            cell[at..][..part.len()].copy_from_slice(part);
+            self.observer.write(Place::Memory(word), Word::from_le_bytes(*cell));
+            address = word + 4;
         }
         Ok(())
     }

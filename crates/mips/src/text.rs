@@ -1,7 +1,10 @@
 //! The text segment. Programs cannot change it, so it is decoded once and shared by all machines.
 
+use std::sync::OnceLock;
+
 use machine::Address;
 
+use crate::fuse::{self, Fused};
 use crate::instruction::Instruction;
 
 pub const TEXT_START: Address = 0x0040_0000;
@@ -13,12 +16,21 @@ pub const CALLER: Address = EXIT - 4;
 pub struct Text {
     pub words: Vec<u32>,
     pub instructions: Vec<Instruction>,
+    fused: OnceLock<Vec<Fused>>,
 }
 
 impl Text {
     pub fn new(words: Vec<u32>) -> Self {
         let decode = |(index, &word)| Instruction::decode(word, Self::address(index));
-        Self { instructions: words.iter().enumerate().map(decode).collect(), words }
+        Self {
+            instructions: words.iter().enumerate().map(decode).collect(),
+            words,
+            fused: OnceLock::new(),
+        }
+    }
+
+    pub fn fused(&self) -> &[Fused] {
+        self.fused.get_or_init(|| fuse::fuse(&self.instructions))
     }
 
     /// The position of the word at `address`. The rotation puts a misaligned one out of range.
@@ -29,6 +41,6 @@ impl Text {
 
     #[inline(always)]
     pub fn address(index: usize) -> Address {
-        TEXT_START + 4 * index as Address
+        TEXT_START.wrapping_add((index as Address) << 2)
     }
 }

@@ -47,7 +47,7 @@ pub fn assemble(sources: &mut Sources, options: &Options) -> Assembled {
     };
 
     let mut report = Report::default();
-    let prelude = Layer::prelude(&mut report);
+    let prelude = Layer::prelude();
     let mut player = Layer::new(Level::Player);
     for (file, part) in player_files {
         player.read_part(part, sources.lines(file), &mut report);
@@ -57,11 +57,10 @@ pub fn assemble(sources: &mut Sources, options: &Options) -> Assembled {
         program.read(sources.lines(file), &mut report);
     }
     if !options.allow_overrides {
-        program.refuse_overrides(&prelude, &mut report);
+        program.refuse_overrides(prelude, &mut report);
     }
 
-    let layers = [prelude, player, program];
-    let mut expander = Expander::new(&layers, report);
+    let mut expander = Expander::new([prelude, &player, &program], report);
     let end = expander.expand_program();
     expander.link();
     let symbols = expander.symbols();
@@ -83,7 +82,6 @@ pub fn assemble(sources: &mut Sources, options: &Options) -> Assembled {
         entry,
         blanks: expander.code.blanks(listed),
     });
-    let [.., program] = &layers;
     let mnemonics = program.mnemonics.clone();
     Ok(Box::new(Assembly {
         listing: Listing {

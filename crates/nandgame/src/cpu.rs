@@ -12,7 +12,7 @@ use crate::execute::{Core, RAM_WORDS, Ram, SP_CELL, Went, cell_of, signed};
 use crate::fault::Cause;
 use crate::fuse;
 use crate::instruction::Instruction;
-use crate::ports::Devices;
+use crate::ports::{Devices, Keyboard};
 use crate::rom::{Harness, Mark, Opening, Rom, Slot, Transfer};
 
 #[derive(Clone)]
@@ -25,13 +25,15 @@ pub struct Cpu {
     /// Or why the program's CALL cannot be expanded.
     harness: Arc<Result<Harness, String>>,
     input: Input,
+    keyboard: Keyboard,
     steps: u64,
 }
 
 impl Cpu {
     pub(crate) fn new(rom: Arc<Rom>, harness: Arc<Result<Harness, String>>) -> Self {
         let ram = vec![0; RAM_WORDS].try_into().expect("the length is that of `Ram`");
-        Self { a: 0, d: 0, pc: 0, ram, rom, harness, input: Input::default(), steps: 0 }
+        let (input, keyboard) = Default::default();
+        Self { a: 0, d: 0, pc: 0, ram, rom, harness, input, keyboard, steps: 0 }
     }
 }
 
@@ -46,12 +48,14 @@ impl Interpreter for Cpu {
     ) -> Stop {
         let rom = &*self.rom;
         let mut core = Core { a: self.a, d: self.d, pc: self.pc, ram: &mut self.ram };
-        let mut devices = Devices { host, input: &mut self.input, rom };
+        let mut devices =
+            Devices { host, input: &mut self.input, keyboard: &mut self.keyboard, rom };
         let mut left = budget;
         let stop = loop {
-            // Fused code does not notice a stack that has not been set up.
-            if !observer.watches() && (!rom.has_stack || core.cell(SP_CELL) != 0) {
-                (core, left) = fuse::run(rom, core, left);
+            if !observer.watches() {
+                fuse::run_plain(rom, &mut core, &mut left);
+            } else if fuse::run_watched(rom, &mut core, &mut left, observer) {
+                break Stop::Paused;
             }
             let address = core.pc;
             let Some(slot) = rom.fetch(address) else {

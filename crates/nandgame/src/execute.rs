@@ -55,7 +55,7 @@ pub struct Core<'a> {
 pub trait Bus {
     type Refusal;
 
-    fn input(&mut self) -> Result<u16, Self::Refusal>;
+    fn input(&mut self, port: u16) -> Result<u16, Self::Refusal>;
 
     fn output(&mut self, port: u16, value: u16, ram: &Ram) -> Result<(), Self::Refusal>;
 
@@ -101,7 +101,6 @@ impl Computation {
         let result = result.cast_signed();
         match self.jump {
             None => false,
-
             Some(Jump::Jgt) => result > 0,
             Some(Jump::Jeq) => result == 0,
             Some(Jump::Jge) => result >= 0,
@@ -135,13 +134,13 @@ impl Core<'_> {
         // `*A` and the jump go by the A from before the instruction, even if it writes A.
         let address = self.a;
         let writes_memory = destinations.include(Destinations::MEMORY);
-        let is_input = reads_memory && address == ports::READ;
+        let is_input = reads_memory && ports::is_input(address);
         let is_output = writes_memory && ports::is_output(address);
 
         if reads_memory || writes_memory || (jump.is_some() && !is_return) {
             observer.uses(Place::Register(A));
         }
-        let operand = if is_input { bus.input()? } else { self.operand(computation) };
+        let operand = if is_input { bus.input(address)? } else { self.operand(computation) };
         let result = calculation.of(self.d, operand);
         let operand_place = if reads_memory { place_of(address) } else { Place::Register(A) };
         let copied = match calculation {

@@ -204,3 +204,28 @@ impl fmt::Display for Computation {
         self.jump.map_or(Ok(()), |jump| write!(f, " ; {jump}"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case(0xE490, "D = A")]
+    #[case(0xE4C8, "*A = D")]
+    #[case(0xF490, "D = *A")]
+    #[case(0xE4C2, "D ; JEQ")]
+    #[case(0xE787, "JMP")]
+    fn a_word_reads_as_in_the_game(#[case] word: u16, #[case] text: &str) {
+        let instruction = Instruction::decode(word).unwrap();
+        assert_eq!((instruction.to_string().as_str(), instruction.encode()), (text, word));
+    }
+
+    #[test]
+    fn every_instruction_survives_encoding_and_decoding() {
+        for instruction in (0..=u16::MAX).filter_map(Instruction::decode) {
+            assert_eq!(Instruction::decode(instruction.encode()), Some(instruction));
+        }
+    }
+}

@@ -6,6 +6,8 @@ use crate::execute::{Bus, Ram, SP_CELL, signed};
 use crate::fault::Cause;
 use crate::rom::Rom;
 
+/// Gives the code of the key that is held down, or 0.
+pub const KEYBOARD: u16 = 0x6000;
 /// Types the character whose code is written.
 pub const TYPEWRITER: u16 = 0x6002;
 /// Prints the number written, and a newline.
@@ -16,17 +18,51 @@ pub const READ: u16 = 0x7F01;
 pub const ZERO_DIVISOR: u16 = 0x7F02;
 
 #[inline(always)]
+pub fn is_input(address: u16) -> bool {
+    is_past_screen(address) && matches!(address, KEYBOARD | READ)
+}
+
+#[inline(always)]
 pub fn is_output(address: u16) -> bool {
-    // One comparison settles it for the stack and the screen.
-    address >= TYPEWRITER && {
+    is_past_screen(address) && matches!(address, TYPEWRITER | PRINT | ZERO_DIVISOR)
+}
+
+/// One comparison settles it for variables, the stack and the screen.
+#[inline(always)]
+fn is_past_screen(address: u16) -> bool {
+    address >= KEYBOARD && {
         std::hint::cold_path();
-        matches!(address, TYPEWRITER | PRINT | ZERO_DIVISOR)
+        true
+    }
+}
+
+/// Plays the input as key presses. Time is counted in looks at the keyboard: no key is down for
+/// some, then the next is down for as many. So a program that does not wait for a key takes none.
+#[derive(Clone, Default)]
+pub struct Keyboard {
+    key: u8,
+    looks: u8,
+    has_ended: bool,
+}
+
+impl Keyboard {
+    const LOOKS: u8 = 16;
+
+    fn look(&mut self, input: &mut Input, host: &mut dyn Host) -> Result<u8, Stop> {
+        if self.looks == Self::LOOKS {
+            let next = if self.key != 0 || self.has_ended { Some(0) } else { input.byte(host)? };
+            let has_ended = self.has_ended || next.is_none();
+            *self = Self { key: next.unwrap_or(0), looks: 0, has_ended };
+        }
+        self.looks += 1;
+        Ok(self.key)
     }
 }
 
 pub struct Devices<'a> {
     pub host: &'a mut dyn Host,
     pub input: &'a mut Input,
+    pub keyboard: &'a mut Keyboard,
     pub rom: &'a Rom,
 }
 
@@ -34,8 +70,11 @@ impl Bus for Devices<'_> {
     type Refusal = Stop;
 
     #[cold]
-    fn input(&mut self) -> Result<u16, Stop> {
-        Ok(self.input.integer(self.host, u16::BITS)? as u16)
+    fn input(&mut self, port: u16) -> Result<u16, Stop> {
+        Ok(match port {
+            KEYBOARD => self.keyboard.look(self.input, self.host)?.into(),
+            _ => self.input.integer(self.host, u16::BITS)? as u16,
+        })
     }
 
     fn output(&mut self, port: u16, value: u16, ram: &Ram) -> Result<(), Stop> {

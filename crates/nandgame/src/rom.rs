@@ -4,11 +4,9 @@
 //! the program | (end) stop | routines that it uses | stop | a lab's CALL | stop
 //! ```
 
-use std::sync::OnceLock;
-
 use machine::{Access, Register};
 
-use crate::fuse::{self, Fused};
+use crate::fuse::Tables;
 use crate::instruction::Instruction;
 
 #[derive(Debug)]
@@ -18,8 +16,7 @@ pub struct Rom {
     pub end: u16,
     /// Stack macros are in use, so RAM word 0 is the stack pointer.
     pub has_stack: bool,
-    /// Made when a plain run first needs it.
-    fused: OnceLock<Vec<Fused>>,
+    pub tables: Tables,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +57,7 @@ pub struct Tail {
 
 impl Rom {
     pub fn new(slots: Vec<Slot>, end: u16, has_stack: bool) -> Self {
-        Self { slots, end, has_stack, fused: OnceLock::new() }
+        Self { slots, end, has_stack, tables: Tables::default() }
     }
 
     /// The instruction at `address`, unless control ends the run by getting there.
@@ -69,6 +66,7 @@ impl Rom {
         self.slots.get(usize::from(address)).filter(|_| address != self.end)
     }
 
+    #[inline]
     pub fn mark(&self, address: u16) -> Mark {
         self.fetch(address).and_then(|slot| slot.mark).unwrap_or_default()
     }
@@ -85,10 +83,6 @@ impl Rom {
         let reloads_itself = |slot: &Slot| slot.instruction == Instruction::Constant(target);
         target == address
             || (target.wrapping_add(1) == address && self.fetch(target).is_some_and(reloads_itself))
-    }
-
-    pub fn fused(&self) -> &[Fused] {
-        self.fused.get_or_init(|| fuse::fuse(self))
     }
 }
 
@@ -113,6 +107,10 @@ impl Harness {
     /// `rom`, followed by a call of `function` with `count` arguments.
     pub fn attach(&self, rom: &Rom, function: u16, count: u16) -> Rom {
         let mut slots = [&rom.slots[..self.origin], &self.slots].concat();
+        // Whoever prepares a call sets up the stack.
+        for mark in slots.iter_mut().filter_map(|slot| slot.mark.as_mut()) {
+            mark.needs_stack = false;
+        }
         for &(address, blank) in &self.blanks {
             let value = if blank == Blank::Function { function } else { count };
             slots[address].instruction = Instruction::Constant(value);

@@ -21,9 +21,9 @@ pub struct Core<'a, O: ?Sized> {
     targets: usize,
 }
 
-/// A word, and the place that it was moved from unless it is new.
+/// A word, and the address that it was moved from unless it is new.
 #[derive(Clone, Copy)]
-struct Value(Word, Option<Place>);
+struct Value(Word, Option<Address>);
 
 #[inline(always)]
 fn new(word: Word) -> Value {
@@ -222,9 +222,9 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
 
     #[inline(always)]
     fn leave(&mut self) -> Result<(), Trap> {
-        let top = self.pair();
-        self.observer.leave(top.map_or(Address::MAX, |(index, _)| index.0 as Address), true);
-        let (Value(index, _), result) = top?;
+        let under_result = self.stack.get(self.registers.height.wrapping_sub(2));
+        self.observer.leave(under_result.map_or(Address::MAX, |&index| index as Address), true);
+        let (Value(index, _), result) = self.pair()?;
         let target = self.target(index).ok_or(Cause::Return(index))?;
         let mut height = self.registers.height - 2;
         if self.ends_with_header(height) {
@@ -247,7 +247,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
 impl<O: Observer + ?Sized> Core<'_, O> {
     #[inline(always)]
     fn entry(&self, index: usize) -> Value {
-        Value(self.stack[index], Some(Place::Memory(entry_address(index as isize))))
+        Value(self.stack[index], Some(entry_address(index as isize)))
     }
 
     #[inline(always)]
@@ -259,15 +259,15 @@ impl<O: Observer + ?Sized> Core<'_, O> {
     #[inline(always)]
     fn tell(&mut self, to: Place, Value(word, from): Value) {
         match from {
-            Some(from) => self.observer.copy(from, to, word),
+            Some(from) => self.observer.copy(Place::Memory(from), to, word),
             None => self.observer.write(to, word),
         }
     }
 
     #[inline(always)]
     fn used(&mut self, Value(word, from): Value) -> Word {
-        if let Some(place) = from {
-            self.observer.uses(place);
+        if let Some(address) = from {
+            self.observer.uses(Place::Memory(address));
         }
         word
     }
@@ -363,7 +363,7 @@ impl<O: Observer + ?Sized> Core<'_, O> {
     fn memory(&mut self, address: Word) -> Result<Value, Cause> {
         let word = self.memory.word(address as Address).ok_or(Cause::OutsideMemory(address))?;
         let Some(straddled) = straddled(address) else {
-            return Ok(Value(word, Some(Place::Memory(address as Address))));
+            return Ok(Value(word, Some(address as Address)));
         };
         straddled.into_iter().for_each(|aligned| self.observer.uses(Place::Memory(aligned)));
         Ok(new(word))

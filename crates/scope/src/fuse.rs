@@ -21,6 +21,11 @@ const ASSIGNMENT: &[Opcode] = &[SetScope, PopStack];
 
 /// Only the last member of a sequence may jump.
 const PATTERNS: Patterns<Opcode> = Patterns(&[
+    &[OPERAND, &[GetScope], &[PutStack], &[Multiply], &[Add], &[Load, Store]],
+    &[OPERAND, &[GetScope], &[PutStack], &[Multiply], &[Add]],
+    &[&[GetScope], OPERAND, STEP, &[SetScope], &[Goto]],
+    &[&[GetScope], OPERAND, &[Multiply, Divide, Modulus], &[SetScope]],
+    &[&[PutStack], &[Multiply], &[Add], &[Load, Store]],
     &[&[GetScope], &[PutStack], STEP, &[Scope], &[Call]],
     &[VARIABLE, OPERAND, COMPARISON, BRANCH],
     &[VARIABLE, OPERAND, STEP, ASSIGNMENT],
@@ -29,6 +34,7 @@ const PATTERNS: Patterns<Opcode> = Patterns(&[
     &[&[PutStack], &[Multiply], STEP],
     &[&[PutStack, GetScope, AddStack], &[Scope], &[Call]],
     &[&[Scope], &[Call]],
+    &[&[GetScope], &[SetScope], &[Goto]],
     &[&[PutStack, GetScope, Add, Subtract, Multiply], &[Return, SetScope, PopStack]],
     &[&[PutStack, GetScope, PushStack], ARITHMETIC],
     &[&[PutStack, GetScope, PushStack], &[PutStack, GetScope, PushStack]],
@@ -42,7 +48,7 @@ const PATTERNS: Patterns<Opcode> = Patterns(&[
     &[ARITHMETIC],
     &[COMPARISON],
 ]);
-const LONGEST: u64 = 5;
+const LONGEST: u64 = 6;
 const NO_SEQUENCE: u8 = u8::MAX;
 const _: () = assert!(PATTERNS.count() <= NO_SEQUENCE as usize);
 
@@ -71,38 +77,41 @@ pub fn run(code: &[Fused], state: &mut State, host: &mut dyn Host, budget: u64) 
     let mut observer = Unobserved;
     let mut core = Core::new(state, code.len(), host, &mut observer);
     let mut left = budget;
-    while left >= LONGEST
+    'run: while left >= LONGEST
         && let Some(fused) = code.get(core.registers.pc)
     {
-        let completed = seq!(N in 0..=255 {
+        seq!(N in 0..256 {
             match fused.sequence {
-                #(N => sequence::<N>(&mut core, fused, &mut left),)*
+                #(N => {
+                    seq!(POSITION in 0..6 {
+                        if const { PATTERNS.member(N, POSITION).is_some() } {
+                            let at = const { first_operand(N, POSITION) };
+                            let (x, y) = (fused.operands[at], fused.operands[at + 1]);
+                            if !completes::<{ member(N, POSITION) as u8 }>(&mut core, x, y) {
+                                break 'run;
+                            }
+                            left -= 1;
+                        }
+                    });
+                    if const { PATTERNS.member(N, 0).is_none() } {
+                        break 'run;
+                    }
+                })*
             }
         });
-        if !completed {
-            std::hint::cold_path();
-            break;
-        }
     }
     state.registers = core.registers;
     budget - left
 }
 
-/// Everything about a member is a `const`, so that the compiler copies only its arm of `execute`.
-/// With `inline(always)` it would be inlined before it is simplified, and take a minute to build.
-#[inline]
-fn sequence<const N: usize>(core: &mut Core<Unobserved>, fused: &Fused, left: &mut u64) -> bool {
-    seq!(POSITION in 0..5 {
-        if const { PATTERNS.member(N, POSITION).is_some() } {
-            let at = const { first_operand(N, POSITION) };
-            let operands = [fused.operands[at], fused.operands[at + 1]];
-            if core.execute(const { member(N, POSITION) }, operands).is_err() {
-                return false;
-            }
-            *left -= 1;
-        }
-    });
-    N < const { PATTERNS.count() }
+/// One arm of `execute`. Having the opcode in its type lets the compiler drop the other arms early.
+#[inline(always)]
+fn completes<const OPCODE: u8>(core: &mut Core<Unobserved>, x: Word, y: Word) -> bool {
+    let completes = core.execute(const { Opcode::from_repr(OPCODE).unwrap() }, [x, y]).is_ok();
+    if !completes {
+        std::hint::cold_path();
+    }
+    completes
 }
 
 const fn member(sequence: usize, position: usize) -> Opcode {

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use machine::{Address, Flow, Word};
+use strum::{Display, EnumString, FromRepr, VariantNames};
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, FromRepr, VariantNames)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[repr(u8)]
 pub enum Opcode {
     /// Prints `Hello`.
     Talk,
@@ -89,7 +89,7 @@ pub enum Opcode {
 }
 
 /// What an operand stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 #[strum(serialize_all = "UPPERCASE")]
 pub enum Operand {
     Address,
@@ -150,5 +150,18 @@ impl fmt::Display for Instruction {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.opcode)?;
         self.used_operands().iter().try_for_each(|operand| write!(f, " {operand}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_instruction() {
+        let manual = include_str!("../../../docs/scope.md");
+        for name in Opcode::VARIANTS {
+            assert!(manual.split(['`', ' ']).any(|word| word == *name), "{name}");
+        }
     }
 }

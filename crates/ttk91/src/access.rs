@@ -131,7 +131,7 @@ impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
         address: i16,
         access: Access,
     ) -> Result<Value, Cause> {
-        let base = ri.map_or(new(0), |ri| self.register(ri));
+        let base = Value(self.registers[ri.map_or(8, |ri| ri as usize)], ri.map(Reg::place));
         let sum = base.0.wrapping_add(address.into());
         if mode == Mode::Immediate && access != Access::Write {
             // A register alone is only moved, but with an offset it enters a sum.

@@ -19,7 +19,8 @@ pub const WORDS: usize = MEMORY_WORDS as usize;
 const CALLER: usize = WORDS - 2;
 
 pub type Memory = [Word; WORDS];
-pub type Registers = [Word; 8];
+/// A ninth is always zero. An operand without an index register adds that, to save a branch.
+pub type Registers = [Word; 9];
 
 #[derive(Clone)]
 pub struct Cpu {

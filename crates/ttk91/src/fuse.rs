@@ -132,17 +132,27 @@ pub fn run(
     host: &mut dyn Host,
     budget: u64,
 ) -> u64 {
-    let mut observer = Unobserved;
-    let mut core = Core::new(state, registers, host, &mut observer);
+    let (mut observer, mut copy) = (Unobserved, *registers);
+    let mut core = Core::new(state, &mut copy, host, &mut observer);
     core.code_end = code.len();
     let mut left = budget;
-    while left >= LONGEST as u64
-        && let Some(fused) = code.get(core.pc)
-    {
+    // Each way out is marked as cold. Otherwise the arms count as rarely run, and are not inlined.
+    loop {
+        if left < LONGEST as u64 {
+            std::hint::cold_path();
+            break;
+        }
+        let Some(fused) = code.get(core.pc) else {
+            std::hint::cold_path();
+            break;
+        };
         let completed = seq!(N in 0..319 {
             match fused.sequence {
                 #(N => sequence::<N>(&mut core, fused, &mut left),)*
-                _ => false,
+                _ => {
+                    std::hint::cold_path();
+                    break;
+                }
             }
         });
         if !completed {
@@ -151,6 +161,7 @@ pub fn run(
         }
     }
     (state.pc, state.compared) = (core.pc, core.compared);
+    *registers = copy;
     budget - left
 }
 
@@ -164,18 +175,23 @@ fn sequence<const N: usize>(
     seq!(POSITION in 0..4 {
         if const { PATTERNS.member(N, POSITION).is_some() } {
             let (rj, ri, address) = fused.members[POSITION];
-            let Ok(went) = core.execute(
+            match core.execute(
                 const { member(N, POSITION).opcode },
                 if const { member(N, POSITION).opcode.uses_stack() } { Reg::Sp } else { rj },
                 const { member(N, POSITION).mode },
                 if const { member(N, POSITION).may_index } { ri } else { None },
                 address,
-            ) else {
-                return false;
-            };
-            *left -= 1;
-            if went == Went::Away {
-                return true;
+            ) {
+                Ok(Went::On) => *left -= 1,
+                Ok(Went::Away) => {
+                    *left -= 1;
+                    return true;
+                }
+                Err(trap) => {
+                    // Without a host's reply it owns nothing, and dropping it would be a call.
+                    std::mem::forget(trap);
+                    return false;
+                }
             }
         }
     });

@@ -292,3 +292,42 @@ impl fmt::Display for Instruction {
 pub fn disassemble(word: Word) -> String {
     Instruction::decode(word).map_or_else(|| format!("DC {word}"), |it| it.to_string())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_instruction() {
+        let manual = include_str!("../../../docs/ttk91.md");
+        for name in Opcode::VARIANTS {
+            assert!(manual.split(['`', ' ']).any(|word| word == *name), "{name}");
+        }
+    }
+
+    #[test]
+    fn halt_is_the_word_that_titokone_makes() {
+        assert_eq!(Instruction::HALT.encode(), 1_891_631_115);
+        assert_eq!(disassemble(1_891_631_115), "SVC SP, =HALT");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_opcode_survives_encoding_and_decoding(
+            rj in 0..8usize, ri in 0..8usize, fetches in 0..3u8, address: i16,
+        ) {
+            let (rj, ri) = (Reg::VARIANTS[rj], Reg::VARIANTS[ri].as_index());
+            for name in Opcode::VARIANTS {
+                let opcode: Opcode = name.parse().unwrap();
+                let mode = Mode::from_repr(fetches.saturating_sub(opcode.takes_address().into()));
+                let instruction = Instruction { opcode, rj, mode: mode.unwrap(), ri, address };
+                prop_assert_eq!(Instruction::decode(instruction.encode()), Some(instruction));
+            }
+        }
+    }
+}

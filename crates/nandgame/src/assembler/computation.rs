@@ -51,9 +51,12 @@ fn is_word(token: Token) -> bool {
 
 fn destinations(left: Token) -> Result<Destinations, Diagnostic> {
     let mut found = Destinations::NONE;
-    for word in left.words(|character| character == ',' || text::is_blank(character)) {
-        let Some(&(_, one)) = Destinations::NAMED.iter().find(|(name, _)| *name == word.text)
-        else {
+    let mut words =
+        left.words(|character| character == ',' || text::is_blank(character)).peekable();
+    while let Some(word) = words.next() {
+        let is_spaced = word.text == "*" && words.next_if(|next| next.text == "A").is_some();
+        let written = if is_spaced { "*A" } else { word.text };
+        let Some(&(_, one)) = Destinations::NAMED.iter().find(|(name, _)| *name == written) else {
             let help = match word.text {
                 "a" | "d" | "*a" => "registers are written in upper case",
                 "M" | "*" => "the word in RAM at address A is written `*A`",

@@ -86,7 +86,7 @@ impl<'a> Context<'a, '_> {
 }
 
 pub struct Expander<'a> {
-    pub layers: &'a [Layer<'a>; 3],
+    pub layers: [&'a Layer<'a>; 3],
     pub names: Names<'a>,
     pub report: Report,
     pub code: Code<'a>,
@@ -98,7 +98,7 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(layers: &'a [Layer<'a>; 3], report: Report) -> Self {
+    pub fn new(layers: [&'a Layer<'a>; 3], report: Report) -> Self {
         let (names, code, pending) = (Names::new(), Code::default(), VecDeque::new());
         Self { layers, names, report, code, pending, active: Vec::new(), expanded: 0 }
     }
@@ -138,8 +138,9 @@ impl<'a> Expander<'a> {
                 Kind::Load(word) => {
                     let operand = context.operand(*word);
                     self.emit(Instruction::Constant(0), outermost, scope);
-                    self.code.words[address].names_stack = operand.word.text == "SP"
-                        && self.names.level(operand.scope) != Level::Program;
+                    self.code.words[address].names_stack =
+                        operand.word.text.eq_ignore_ascii_case("SP")
+                            && self.names.level(operand.scope) != Level::Program;
                     self.pending.push_back((address, operand));
                 }
                 Kind::Compute(computation, _) => {
@@ -175,7 +176,7 @@ impl<'a> Expander<'a> {
         outermost: Span,
         outer: Context<'a, '_>,
     ) {
-        let found = self.layers.iter().rev().find_map(|layer| layer.macros.get(key));
+        let found = self.layers.into_iter().rev().find_map(|layer| layer.macros.get(key));
         let Some(definition) = found.filter(|found| self.can_expand(found, arguments)) else {
             if let Some(first) = arguments.first() {
                 self.report.excuse(first.word.text);
@@ -232,7 +233,7 @@ impl<'a> Expander<'a> {
 
     fn unknown_macro(&self, name: Token, key: &MacroKey) -> Diagnostic {
         let mut error = Diagnostic::new(name.span, format!("unknown macro {}", quoted(name)));
-        let macros = self.layers.iter().flat_map(Layer::macros_in_order);
+        let macros = self.layers.into_iter().flat_map(Layer::macros_in_order);
         let known = (macros.map(|known| MacroKey::of(known.name.text).0))
             .chain(Keyword::iter().map(|keyword| keyword.to_string()))
             .chain([Jump::Jmp.to_string()]);

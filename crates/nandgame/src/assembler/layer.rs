@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::sync::LazyLock;
 
 use syntax::{Diagnostic, Diagnostics, Span, Token};
 
@@ -44,11 +45,16 @@ impl<'a> Layer<'a> {
         Self { level, macros: HashMap::new(), routines, statements, mnemonics, lines_read: 0 }
     }
 
-    pub fn prelude(report: &mut Report) -> Self {
-        let span = Span { file: PRELUDE_FILE, start: 0, end: PRELUDE.len() as u32 };
-        let mut prelude = Self::new(Level::Prelude);
-        prelude.read(Token { text: PRELUDE, span }.words(|character| character == '\n'), report);
-        prelude
+    /// Read once, however many programs are assembled.
+    pub fn prelude() -> &'static Layer<'static> {
+        static LAYER: LazyLock<Layer> = LazyLock::new(|| {
+            let span = Span { file: PRELUDE_FILE, start: 0, end: PRELUDE.len() as u32 };
+            let lines = Token { text: PRELUDE, span }.words(|character| character == '\n');
+            let mut prelude = Layer::new(Level::Prelude);
+            prelude.read(lines, &mut Report::default());
+            prelude
+        });
+        &LAYER
     }
 
     /// Reads one file.

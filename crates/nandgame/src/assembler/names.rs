@@ -102,6 +102,9 @@ impl<'a> Names<'a> {
         let placeholders = placeholders.flat_map(|origin| origin.definition.parameters.clone());
         let known = placeholders.chain(known.map(|(word, _)| word.text));
         let mut error = Diagnostic::unknown("name", name.word, known);
+        if matches!(name.word.text, "a" | "d" | "M") {
+            return error.help("the registers are `A` and `D`, and the word at address A is `*A`");
+        }
         error.help.get_or_insert_with(|| "declare it with `FUNCTION`, `LABEL` or `DEFINE`".into());
         error
     }
