@@ -5,6 +5,7 @@ pub mod check;
 pub mod compare;
 pub mod compile;
 pub mod completions;
+pub mod debug;
 pub mod examples;
 pub mod man;
 pub mod run;

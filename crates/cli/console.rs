@@ -47,6 +47,11 @@ impl Console {
         }
     }
 
+    /// Whether input would have to be typed.
+    pub fn reads_terminal(&self) -> bool {
+        matches!(self.keyboard, Keyboard::Stdin { .. }) && io::stdin().is_terminal()
+    }
+
     /// Sends on the output so far.
     pub fn flush(&mut self) -> Result<(), Stop> {
         if self.screen == Screen::Stdout && !self.output.is_empty() {

@@ -25,6 +25,8 @@ pub(crate) struct Verdict {
     pub actual: String,
     pub steps: u64,
     pub has_nested_calls: bool,
+    /// It gave no answer, or a wrong one after a breach of the convention.
+    pub is_broken: bool,
     /// It was stopped at a limit.
     pub is_endless: bool,
 }
@@ -89,6 +91,7 @@ impl Lab {
             actual = describe(case, answers, &ending);
         }
         Verdict {
+            is_broken: answers.is_none() || !is_right && !findings.is_empty(),
             answers,
             is_right,
             problems,

@@ -64,8 +64,8 @@ impl Lab {
         let (mut finished, broken): (Vec<_>, Vec<_>) = (relevant
             .iter()
             .filter(|(_, verdict)| verdict.has_nested_calls))
-        .partition::<Vec<&(&Case, &Verdict)>, _>(|(_, verdict)| verdict.answers.is_some());
-        // Mostly it crashes inside its calls: that is its real mistake, and the cases say so.
+        .partition::<Vec<&(&Case, &Verdict)>, _>(|(_, verdict)| !verdict.is_broken);
+        // Mostly it goes wrong inside its calls: that is its real mistake, and the cases say so.
         if broken.len() * 2 >= relevant.len() {
             return None;
         }

@@ -35,7 +35,7 @@ mod tape;
 mod travel;
 
 use frames::Finding;
-use machine::{Host, Place, Word};
+use machine::{Address, Host, Place, Word};
 use serde::{Deserialize, Serialize};
 
 pub use console::{Piece, Stream};
@@ -69,6 +69,8 @@ pub struct Session {
     furthest: u64,
     landmarks: Landmarks,
     watches: Vec<Watch>,
+    /// Where the stretch of memory on show starts.
+    memory: Option<Address>,
     /// What is left of the motion under way.
     leg: Option<Leg>,
     status: Status,
@@ -163,9 +165,10 @@ impl Session {
             furthest: 0,
             landmarks: Landmarks::new(program),
             watches: Vec::new(),
+            memory: None,
             leg: None,
             status: Status::Start,
-            before: Before::of(program, &now.run, &[]),
+            before: Before::default(),
             now,
         }
     }
@@ -210,9 +213,17 @@ impl Session {
         self.arrive(Status::Arrived);
     }
 
-    /// Sets or clears a breakpoint on the first line with code from `line` on.
-    pub fn toggle_breakpoint(&mut self, line: Line) -> Result<(), String> {
+    /// Sets or clears a breakpoint on the first line with code from `line` on. True if set.
+    pub fn toggle_breakpoint(&mut self, line: Line) -> Result<bool, String> {
         self.landmarks.toggle_breakpoint(line)
+    }
+
+    /// Leaves it set, also where an earlier one has moved down to the same line.
+    pub fn set_breakpoint(&mut self, line: Line) -> Result<(), String> {
+        if !self.toggle_breakpoint(line)? {
+            self.toggle_breakpoint(line)?;
+        }
+        Ok(())
     }
 
     /// Starts or stops watching what [`Session::place`] takes `name` for.
@@ -225,6 +236,20 @@ impl Session {
             }
         }
         Ok(())
+    }
+
+    /// Makes [`Snapshot::memory`] start at the word that [`Session::place`] takes `name` for, or
+    /// at the address in that register.
+    pub fn show_memory(&mut self, name: &str) -> Result<(), String> {
+        self.memory = Some(match self.place(name)? {
+            Place::Memory(address) => address,
+            register => self.word_address(self.value(register) as Address)?,
+        });
+        Ok(())
+    }
+
+    pub fn hide_memory(&mut self) {
+        self.memory = None;
     }
 
     /// Roughly how many bytes the run and its history take.

@@ -46,25 +46,13 @@ pub struct Landmarks {
 impl Landmarks {
     pub fn new(program: &Loaded) -> Self {
         let listing = program.listing();
-        let mut marks = vec![INSTRUCTION; listing.instructions.len()];
-        let (mut starts, mut previous, mut has_called) = (Vec::new(), None, false);
-        for (index, instruction) in listing.instructions.iter().enumerate() {
+        let marks = marks(program);
+        let mut starts = Vec::new();
+        for index in 0..marks.len() {
             let address = listing.address(index);
-            if let Some(span) = instruction.span.filter(|_| program.starts_statement(address)) {
-                starts.push((Line::of(program, span), index));
-                let c_line = program.c_span(address).map(|span| Line::of(program, span));
-                match c_line {
-                    Some(line) if c_line != previous => {
-                        starts.push((line, index));
-                        marks[index] |= LINE;
-                    }
-                    Some(_) if has_called => marks[index] |= RESUMPTION,
-                    None if program.c_file().is_none() => marks[index] |= LINE,
-                    _ => {}
-                }
-                (previous, has_called) = (c_line, false);
-            }
-            has_called |= matches!(instruction.flow, Flow::Call(_));
+            let statement = listing.span(address).filter(|_| program.starts_statement(address));
+            let c = program.c_span(address).filter(|_| marks[index] & LINE != 0);
+            starts.extend(statement.into_iter().chain(c).map(|it| (Line::of(program, it), index)));
         }
         starts.sort_unstable();
         let (origin, stride_bits) = (listing.origin, listing.stride_bits);
@@ -86,7 +74,7 @@ impl Landmarks {
         &self.starts[self.starts.partition_point(|&(start, _)| start < line)..]
     }
 
-    pub fn toggle_breakpoint(&mut self, asked: Line) -> Result<(), String> {
+    pub fn toggle_breakpoint(&mut self, asked: Line) -> Result<bool, String> {
         let first = self.starts_from(asked).first().filter(|(line, _)| line.file == asked.file);
         let &(line, _) =
             first.ok_or_else(|| format!("there is no code on or after line {}", asked.number))?;
@@ -99,6 +87,49 @@ impl Landmarks {
                 self.marks[*index] |= BREAKPOINT;
             }
         }
-        Ok(())
+        Ok(self.breakpoints.contains(&line))
     }
+}
+
+/// A statement of assembly is a line of its own. A line of C starts where the one before ends.
+fn marks(program: &Loaded) -> Vec<Marks> {
+    let listing = program.listing();
+    let c_line = |address| program.c_span(address).map(|span| Line::of(program, span));
+    let mut marks = vec![INSTRUCTION; listing.instructions.len()];
+    // Where the present statement of assembly and the present line started.
+    let (mut statement, mut line_start) = (0, 0);
+    let (mut line, mut has_called) = (None, false);
+    for (index, instruction) in listing.instructions.iter().enumerate() {
+        let address = listing.address(index);
+        if program.starts_statement(address) {
+            let previous = std::mem::replace(&mut line, c_line(address));
+            if program.c_file().is_none() || (line.is_some() && line != previous) {
+                marks[index] |= LINE;
+                line_start = index;
+            } else if line.is_some() && has_called {
+                marks[index] |= RESUMPTION;
+            }
+            (statement, has_called) = (index, false);
+        }
+        match instruction.flow {
+            Flow::Call(_) => has_called = true,
+            // A loop stops once a round on its head: even if it is all on one line, and not a
+            // second time for the jump that closes it.
+            Flow::Jump(Some(target)) | Flow::Branch(Some(target))
+                if line.is_some() && c_line(target) == line && program.starts_statement(target) =>
+            {
+                let top = listing.index(target);
+                if (line_start..=statement).contains(&top) {
+                    marks[top] |= LINE;
+                } else if top < statement
+                    && marks[top] & LINE != 0
+                    && matches!(instruction.flow, Flow::Jump(_))
+                {
+                    marks[statement] &= !LINE;
+                }
+            }
+            _ => {}
+        }
+    }
+    marks
 }

@@ -80,17 +80,27 @@ impl Session {
         }
     }
 
-    /// The place under which the machine reports writes to `address`. NandGame keeps its pointers
-    /// in RAM, and a MIPS byte is part of a word: changing a copy of the machine shows which.
+    /// The address of the word that `address` lies in.
+    pub(super) fn word_address(&self, address: Address) -> Result<Address, String> {
+        let aligned = address & !(self.word_size() - 1);
+        let found =
+            [address, aligned].into_iter().find(|&it| self.now.run.machine.word(it).is_some());
+        found.ok_or_else(|| {
+            format!("there is no word at {}", self.program.outline.show_address(address))
+        })
+    }
+
+    /// How many addresses a word takes.
+    pub(super) fn word_size(&self) -> Address {
+        self.program.convention().stack.stride.unsigned_abs()
+    }
+
+    /// The place under which the machine reports writes to `address`. A machine may keep registers
+    /// in its memory, as NandGame does: changing the word in a copy shows that.
     fn word_at(&self, address: Address) -> Result<Place, String> {
-        let (machine, backend) = (&self.now.run.machine, self.program.backend());
-        let aligned = address & !(self.program.convention().stack.stride.unsigned_abs() - 1);
-        let (address, value) = [address, aligned]
-            .into_iter()
-            .find_map(|address| Some((address, machine.word(address)?)))
-            .ok_or_else(|| format!("there is no word at {}", backend.show_address(address)))?;
+        let (machine, address) = (&self.now.run.machine, self.word_address(address)?);
         let mut changed = machine.fork();
-        changed.set_word(address, !value);
+        changed.set_word(address, !self.value(Place::Memory(address)));
         let alias = self.registers().find(|&it| changed.register(it) != machine.register(it));
         Ok(alias.map_or(Place::Memory(address), Place::Register))
     }
@@ -100,11 +110,14 @@ impl Session {
     }
 
     pub(super) fn data_symbols(&self) -> impl Iterator<Item = &Symbol> {
-        data_symbols(&self.program)
+        self.program.listing().symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Data)
     }
 
     pub(super) fn value(&self, place: Place) -> Word {
-        value(&self.now.run, place)
+        match place {
+            Place::Register(register) => self.now.run.machine.register(register),
+            Place::Memory(address) => self.now.run.machine.word(address).unwrap_or_default(),
+        }
     }
 
     /// As the user watches it, or else as the machine knows it.
@@ -117,17 +130,6 @@ impl Session {
                 format!("the word at {}", backend.show_address(address))
             }
         }
-    }
-}
-
-pub fn data_symbols(program: &crate::Loaded) -> impl Iterator<Item = &Symbol> {
-    program.listing().symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Data)
-}
-
-pub fn value(run: &crate::Watched, place: Place) -> Word {
-    match place {
-        Place::Register(register) => run.machine.register(register),
-        Place::Memory(address) => run.machine.word(address).unwrap_or_default(),
     }
 }
 

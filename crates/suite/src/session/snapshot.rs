@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 
 use frames::Finding;
-use machine::{Address, Place, Register, Stop, Word};
+use machine::{Address, Place, Stop, Word};
 use serde::Serialize;
 use syntax::Style;
 use syntax::text::{count, excerpt, printable};
 
-use super::names::{data_symbols, value};
-use super::{Line, Piece, Session, Status, Stream, Watch};
+use super::{Line, Piece, Session, Status, Stream};
+use crate::Watched;
 use crate::picture::StackPicture;
-use crate::{Loaded, Watched};
 
 const MOST_DATA: usize = 64;
+const MEMORY_WORDS: Address = 128;
 const MOST_INSTRUCTIONS: usize = 64;
 /// Changes are looked for in so many of the stack's newest words.
 const COMPARED_WORDS: i64 = 4096;
@@ -41,6 +41,8 @@ pub struct Snapshot {
     /// The first word at each label of data.
     pub data: Vec<NamedWord>,
     pub watches: Vec<NamedWord>,
+    /// The words that [`Session::show_memory`] asked for, named by their addresses.
+    pub memory: Vec<NamedWord>,
     pub stack: StackPicture,
     /// The words of `stack` that the last motion changed.
     pub changed_words: Vec<Address>,
@@ -89,30 +91,31 @@ pub struct FindingNote {
 }
 
 /// What was on show when the last motion began.
+#[derive(Default)]
 pub struct Before {
     values: HashMap<Place, Word>,
     /// The newest words, from the slot `lowest` up.
     stack: Vec<Option<Word>>,
-    lowest: i64,
+    lowest: Option<i64>,
     findings: usize,
 }
 
 impl Before {
-    pub(super) fn of(program: &Loaded, run: &Watched, watches: &[Watch]) -> Self {
-        let registers =
-            (0..program.backend().registers.len() as u8).map(Register).map(Place::Register);
-        let data =
-            data_symbols(program).take(MOST_DATA).map(|it| Place::Memory(it.value as Address));
-        let places = registers.chain(data).chain(watches.iter().map(|watch| watch.place));
+    pub(super) fn of(session: &Session) -> Self {
+        let (program, run) = (&session.program, &session.now.run);
+        let data = session.data_symbols().take(MOST_DATA).map(|symbol| symbol.value as Address);
+        let words = data.chain(session.memory_addresses()).map(Place::Memory);
+        let watches = session.watches.iter().map(|watch| watch.place);
+        let places = session.registers().map(Place::Register).chain(words).chain(watches);
         let stack = program.convention().stack;
         let height = stack.height(run.machine.register(stack.pointer));
         let lowest = (height - COMPARED_WORDS).max(0);
         Self {
-            values: places.map(|place| (place, value(run, place))).collect(),
+            values: places.map(|place| (place, session.value(place))).collect(),
             stack: (lowest..height)
                 .map(|slot| run.monitor.stack_word(stack.address(slot)))
                 .collect(),
-            lowest,
+            lowest: Some(lowest),
             findings: run.monitor.findings().len(),
         }
     }
@@ -123,13 +126,14 @@ impl Before {
     }
 
     fn differs(&self, slot: i64, word: Option<Word>) -> bool {
-        usize::try_from(slot - self.lowest)
-            .is_ok_and(|index| self.stack.get(index).copied().flatten() != word)
+        self.lowest
+            .and_then(|lowest| usize::try_from(slot - lowest).ok())
+            .is_some_and(|index| self.stack.get(index).copied().flatten() != word)
     }
 }
 
 impl Session {
-    /// The program's files. For C, file 0 is the assembly and [`Loaded::c_file`] the C.
+    /// The program's files. For C, file 0 is the assembly and [`Loaded::c_file`](crate::Loaded::c_file) the C.
     pub fn files(&self) -> Vec<FileText> {
         let sources = self.program.sources();
         let files = sources.ids().map(|file| sources.file(file));
@@ -158,6 +162,7 @@ impl Session {
         });
         let register = |it| self.named(program.backend().register_name(it), Place::Register(it));
         let datum = |it: &machine::Symbol| self.named(&it.name, Place::Memory(it.value as Address));
+        let word = |it| self.named(&program.outline.show_address(it), Place::Memory(it));
         let assembly_line = program.listing().span(pc).map(line_of);
         Snapshot {
             status: self.status,
@@ -185,6 +190,7 @@ impl Session {
                 .iter()
                 .map(|watch| self.named(&watch.name, watch.place))
                 .collect(),
+            memory: self.memory_addresses().map(word).collect(),
             changed_words: changed_words.collect(),
             stack,
             console: self.now.console.pieces().collect(),
@@ -192,6 +198,12 @@ impl Session {
             findings: self.findings.iter().map(|finding| self.note(finding)).collect(),
             breakpoints: self.landmarks.breakpoints.iter().copied().collect(),
         }
+    }
+
+    fn memory_addresses(&self) -> impl Iterator<Item = Address> {
+        let addresses =
+            (0..MEMORY_WORDS).map_while(|index| self.memory?.checked_add(index * self.word_size()));
+        addresses.take_while(|&address| self.now.run.machine.word(address).is_some())
     }
 
     fn named(&self, name: &str, place: Place) -> NamedWord {

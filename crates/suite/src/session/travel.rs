@@ -39,7 +39,7 @@ pub enum Leg {
 impl Session {
     /// Sets a course from where the session is now. [`Session::run`] follows it.
     pub fn go(&mut self, motion: Motion) {
-        self.before = Before::of(&self.program, &self.now.run, &self.watches);
+        self.before = Before::of(self);
         self.status = Status::Running;
         let origin = self.now.position();
         let arrival = |position| Hit { position, status: Status::Arrived };

@@ -125,14 +125,11 @@ impl Player {
 /// A breakpoint moves down to the next line with code, and is dropped if there is none.
 fn set_breakpoints(session: &mut Session, numbers: Vec<usize>) -> Result<(), String> {
     let file = session.program().c_file().unwrap_or_default().0;
-    let all = |session: &Session| session.snapshot(0, 0).breakpoints;
-    all(session).into_iter().try_for_each(|line| session.toggle_breakpoint(line))?;
-    for line in numbers.into_iter().map(|number| Line { file, number }) {
-        let before = all(session).len();
-        // Two can move to the same line, where the second clears the first.
-        if session.toggle_breakpoint(line).is_ok() && all(session).len() < before {
-            session.toggle_breakpoint(line)?;
-        }
+    for line in session.snapshot(0, 0).breakpoints {
+        session.toggle_breakpoint(line)?;
+    }
+    for number in numbers {
+        let _ = session.set_breakpoint(Line { file, number });
     }
     Ok(())
 }

@@ -1,0 +1,3 @@
+//! Tests of the suite, a module for each topic.
+
+mod session;
