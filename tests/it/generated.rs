@@ -92,15 +92,17 @@ impl Trial {
 
     fn agreed_output(&self) -> String {
         let runs: Vec<_> = self.compiled.iter().map(|compiled| self.run(compiled)).collect();
-        for (compiled, (output, calls)) in self.compiled.iter().zip(&runs) {
-            self.expect(compiled.convention().name, output, &runs[0].0);
-            self.expect(compiled.convention().name, calls, &runs[0].1);
+        if runs.iter().any(|run| *run != runs[0]) {
+            let rows = self.compiled.iter().zip(&runs).map(|(compiled, (output, calls))| {
+                format!("\n{:>10} {calls} calls, {output:?}", compiled.convention().name)
+            });
+            self.fail(&format!("the conventions disagree{}", rows.collect::<String>()));
         }
         runs[0].0.clone()
     }
 
     /// Its output and its number of calls. A backend's fast loop and its checked one must agree.
-    fn run(&self, compiled: &Loaded) -> (String, String) {
+    fn run(&self, compiled: &Loaded) -> (String, u64) {
         let name = compiled.convention().name;
         let [mut fast, mut checked] = [(); 2].map(|()| Buffers::new(&*self.program.input));
         let mut watched = Watched::new(compiled);
@@ -114,7 +116,7 @@ impl Trial {
         }
         let [fast, checked] = [fast, checked].map(|host| String::from_utf8(host.output).unwrap());
         self.expect(&format!("{name}, when checked,"), &checked, &fast);
-        (fast, format!("{} calls", watched.monitor.costs().calls))
+        (fast, watched.monitor.costs().calls)
     }
 
     fn under_gcc(&self, folder: &Path) -> String {

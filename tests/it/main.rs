@@ -2,13 +2,20 @@
 
 mod built_ins;
 mod cases;
+mod class;
 mod command;
 mod compare;
 mod contract;
 mod files;
 mod frames;
 mod generated;
+mod labs;
 mod library;
+mod limits;
+mod machines;
+mod manual;
+mod messages;
 mod mutants;
+mod robustness;
 mod run;
 mod trace;

@@ -1,0 +1,195 @@
+//! Lab files, and how one submission is judged.
+
+use rstest::rstest;
+use serde_json::Value;
+
+use crate::command::{Desk, FINDINGS, USAGE};
+
+pub const LAB: &str = "\
+name = 'Factorial'
+[rules]
+recursive = ['fact']
+max_steps = 10000
+[[case]]
+name = 'three'
+call = 'fact'
+args = [3]
+returns = 6
+[[case]]
+name = 'secret'
+call = 'fact'
+args = [7]
+returns = 5040
+points = 2
+hidden = true
+";
+
+pub const RIGHT: &str = "\
+fact:   addiu $sp, $sp, -8
+        sw    $ra, 4($sp)
+        sw    $s0, 0($sp)
+        li    $v0, 1
+        beqz  $a0, done
+        move  $s0, $a0
+        addiu $a0, $a0, -1
+        jal   fact
+        mul   $v0, $v0, $s0
+done:   lw    $s0, 0($sp)
+        lw    $ra, 4($sp)
+        addiu $sp, $sp, 8
+        jr    $ra
+";
+
+const TABLE: &str = "fact: sll $a0, $a0, 2\nlw $v0, table($a0)\njr $ra
+    .data\ntable: .word 1, 1, 2, 6, 24, 120, 720, 5040";
+const LOOP: &str =
+    "fact: li $v0, 1\nagain: mul $v0, $v0, $a0\naddiu $a0, $a0, -1\nbgtz $a0, again\njr $ra";
+
+fn grade(lab: &str, name: &str, text: &str) -> Value {
+    let desk = Desk::new().with("lab.toml", lab).with(name, text);
+    desk.feed(&["test", "lab.toml", name, "--json"], "").json()["submissions"][0].take()
+}
+
+fn first_rule(grade: &Value) -> &Value {
+    &grade["cases"][0]["problems"][0]["rule"]
+}
+
+#[rstest]
+fn solutions_get_full_marks_and_starters_fail(
+    #[values("first-call", "recursion", "references", "macros")] lab: &str,
+) {
+    let desk = Desk::new();
+    let solutions = desk.run(&format!("test {lab} --json")).exits(0).json();
+    desk.run(&format!("examples {lab}")).exits(0);
+    let starters = desk.run(&format!("test {lab}/lab.toml --json")).exits(FINDINGS).json();
+    let count = if lab == "macros" { 1 } else { 5 };
+    for index in 0..count {
+        let (solution, starter) =
+            (&solutions["submissions"][index], &starters["submissions"][index]);
+        assert!(
+            solution["score"].as_f64() > Some(0.0) && solution["score"] == solution["max_score"]
+        );
+        assert_eq!((starter["score"].as_f64(), &starter["error"]), (Some(0.0), &Value::Null));
+    }
+}
+
+#[test]
+fn a_lab_is_written_out_without_its_secrets_and_over_nothing() {
+    let desk = Desk::new();
+    desk.run("examples recursion").exits(0);
+    assert!(!desk.path("recursion/solution.s").exists());
+    assert!(!desk.read("recursion/lab.toml").contains("larger"));
+    desk.run("examples recursion --solution").exits(USAGE).tells("exists already");
+    desk.run("examples recursion mine --solution").exits(0);
+    desk.run("test mine/lab.toml").exits(0);
+}
+
+#[rstest]
+#[case::table(TABLE.into(), "recursive")]
+#[case::a_loop(LOOP.into(), "recursive")]
+#[case::dummy_self_call(
+    RIGHT.replace("mul   $v0, $v0, $s0", "li $v0, 1\nagain: mul $v0, $v0, $s0\naddiu $s0, $s0, -1\nbgtz $s0, again"),
+    "recursive"
+)]
+#[case::early_exit("fact: li $v0, 10\nsyscall".into(), "early-exit")]
+#[case::clobbered_register(RIGHT.replace("li    $v0, 1", "li $v0, 1\nli $s3, 0"), "preserved-register")]
+#[case::luck(RIGHT.replace("li    $v0, 1", "addiu $v0, $t0, 1"), "stale-register")]
+#[case::endless_loop("fact: b fact".into(), "limit")]
+#[case::flood("fact: li $v0, 35\nsyscall\nb fact".into(), "limit")]
+fn a_cheat_fails_for_the_right_reason(#[case] text: String, #[case] rule: &str) {
+    let grade = grade(LAB, "fact.s", &text);
+    assert_eq!((first_rule(&grade).as_str(), grade["score"].as_f64()), (Some(rule), Some(0.0)));
+}
+
+#[test]
+fn a_breach_that_hides_the_recursion_is_not_taken_for_a_cheat() {
+    let lab = LAB.replace("[3]\nreturns = 6", "[0]\nreturns = 1");
+    let grade = grade(&lab, "fact.s", &RIGHT.replace("$v0, $v0, $s0", "$v0, $v0, $a0"));
+    assert_eq!(grade["score"].as_f64(), Some(1.0));
+}
+
+#[rstest]
+fn a_main_program_makes_no_difference(#[values("", "main: break\n")] main: &str) {
+    assert_eq!(grade(LAB, "fact.s", &format!("{main}{RIGHT}"))["score"].as_f64(), Some(3.0));
+}
+
+#[rstest]
+#[case::as_written("forbidden = ['mul']", "forbidden")]
+#[case::as_executed("forbidden = ['beq']", "forbidden")]
+#[case::stack("max_stack = 7", "max-stack")]
+fn a_rule_can_fail_a_right_answer(#[case] rule: &str, #[case] broken: &str) {
+    let lab = LAB.replace("[rules]", &format!("[rules]\npartial_credit = 0.5\n{rule}"));
+    let grade = grade(&lab, "fact.s", RIGHT);
+    assert_eq!((first_rule(&grade).as_str(), grade["score"].as_f64()), (Some(broken), Some(1.5)));
+}
+
+#[rstest]
+#[case::right("lw $t0, 4($a0)\nsw $t0, 0($a0)", true)]
+#[case::untouched("nop", false)]
+#[case::past_the_end("lw $t0, 4($a0)\nsw $t0, 0($a0)\nsw $t0, 8($a0)", false)]
+fn a_list_is_checked_afterwards(#[case] body: &str, #[case] passes: bool) {
+    let lab = "name = 'Copy'\n[[case]]\nname = 'a'\ncall = 'f'\nargs = [[1, 2]]\nafter = [[2, 2]]";
+    assert_eq!(grade(lab, "f.s", &format!("f: {body}\njr $ra"))["cases"][0]["passed"], passes);
+}
+
+#[test]
+fn a_reference_answers_random_cases_on_every_machine() {
+    let lab = "name = 'Sum'\nreference = 'sum.c'\nprograms = ['sum.c', 'square.scope']
+        [[case]]\nname = 'n'\ninput = [{ min = 2, max = 50 }]\nrepeat = 4";
+    let desk = Desk::new().with("lab.toml", lab);
+    let desk = desk.with("sum.c", include_str!("../../programs/sum/sum.c"));
+    let desk = desk.with("square.scope", "read\nget_stack 0\nmultiply\nprint\nend");
+    let report = desk.run("test lab.toml --json").exits(FINDINGS).json();
+    let scores = report["submissions"].as_array().unwrap().iter().map(|it| it["score"].as_f64());
+    assert_eq!(scores.flatten().collect::<Vec<_>>(), [4.0, 4.0, 4.0, 4.0, 0.0]);
+}
+
+#[rstest]
+fn a_hidden_case_gives_nothing_away(
+    #[values("table", "json", "csv", "junit", "gradescope")] format: &str,
+) {
+    let desk = Desk::new().with("lab.toml", LAB).with("fact.s", "fact: move $v0, $a0\njr $ra");
+    let command = format!("test lab.toml fact.s --format {format}");
+    let report = desk.run(&command).exits(FINDINGS).prints("fact(3)").text();
+    assert!(!report.contains("5040") && !report.contains("fact(7)"), "{report}");
+    if format != "csv" {
+        desk.run(&format!("{command} --reveal")).prints("5040");
+    }
+}
+
+#[test]
+fn the_command_in_a_failure_replays_its_case() {
+    let desk = Desk::new().with("lab.toml", LAB).with("fact.s", RIGHT.replace("mul ", "add "));
+    let report = desk.run("test lab.toml fact.s --json").json();
+    let command = report["submissions"][0]["cases"][0]["replay"].as_str().unwrap();
+    let command = command.strip_prefix("callframe ").unwrap();
+    desk.run(&format!("{command} --by call")).exits(0).prints("fact(3) → 7");
+}
+
+#[test]
+fn only_a_lab_that_asks_for_macros_lets_them_be_replaced() {
+    let text = "MACRO MUL\nADD\nEND_MACRO\nFUNCTION fact 0\nPUSH_VALUE 6\nRETURN";
+    assert!(grade(LAB, "fact.nand", text)["reason"].as_str().unwrap().contains("`MUL`"));
+    Desk::new()
+        .with("none.nand", "# later")
+        .run("test macros none.nand")
+        .exits(FINDINGS)
+        .prints("`CALL`");
+}
+
+#[rstest]
+#[case::unknown_key("returns = 6", "retruns = 6", 9, "did you mean `returns`?")]
+#[case::wrong_type("max_steps = 10000", "max_steps = 'many'", 4, "max_steps")]
+#[case::not_toml("args = [3]", "args = 3]", 8, "not TOML")]
+#[case::same_name("'secret'", "'three'", 11, "two cases")]
+#[case::no_such_function("['fact']", "['fatc']", 3, "did you mean `fact`?")]
+fn a_mistake_in_the_lab_stops_all_grading(
+    #[case] right: &str,
+    #[case] wrong: &str,
+    #[case] line: usize,
+    #[case] told: &str,
+) {
+    let desk = Desk::new().with("lab.toml", LAB.replace(right, wrong)).with("fact.s", RIGHT);
+    let done = desk.run("test lab.toml fact.s").exits(USAGE);
+    assert_eq!(done.tells(&format!("lab.toml:{line}:")).tells(told).text(), "");
+}
