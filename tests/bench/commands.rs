@@ -80,6 +80,7 @@ fn main() {
     bench.printing();
     bench.tracing();
     bench.assembling();
+    bench.grading();
 }
 
 fn shipped(name: &str) -> PathBuf {
@@ -170,6 +171,34 @@ impl Bench {
             println!(
                 "| {full} | {lines} | {:.1} |",
                 lines as f64 / (time(full) - time(&empty)) / 1e6
+            );
+        }
+    }
+
+    /// The solutions of the `recursion` lab, with two more cases, handed in over and over.
+    fn grading(&self) {
+        heading("`test`, 10 cases each | Seconds");
+        let lab = programs::labs().find(|lab| lab.name() == "recursion").unwrap();
+        let more =
+            "[[case]]\nname = 'more'\ncall = 'fib'\nargs = [{ min = 2, max = 9 }]\nrepeat = 2";
+        std::fs::write(self.path("lab.toml"), format!("{}{more}", lab.file("lab.toml").unwrap()))
+            .unwrap();
+        std::fs::write(self.path("solution.c"), lab.file("solution.c").unwrap()).unwrap();
+        let mut solutions = lab.files();
+        solutions.retain(|it| it.name().starts_with("solution") && !suite::is_c(it.name()));
+        for size in [1_000, 10_000] {
+            let class = format!("class-of-{size}");
+            if !class.contains(&self.options.only) {
+                continue;
+            }
+            std::fs::create_dir(self.path(&class)).unwrap();
+            for (student, file) in (0..size).zip(solutions.iter().cycle()) {
+                let path = self.path(&format!("{class}/{student}-{}", file.name()));
+                std::fs::write(path, file.text).unwrap();
+            }
+            println!(
+                "| {class} | {:.2} |",
+                self.time(&[CALLFRAME, "test", "lab.toml", &class], "", 1)
             );
         }
     }

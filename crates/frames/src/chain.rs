@@ -89,6 +89,8 @@ impl Monitor {
         let (address, listing) = (value as Address, self.outline.listing());
         let is_address = (listing.origin..=listing.end).contains(&address)
             || listing.data.contains(&address)
+            // The heap and small data lie in the same megabyte.
+            || listing.data.start >> 20 == address >> 20
             || (0..self.shadow.stack.capacity.into()).contains(&self.shadow.slot(address));
         match is_address && self.outline.backend.has_hex_addresses() {
             true => self.outline.show_address(address),

@@ -16,6 +16,8 @@ pub const ARGS: Register = Register(3);
 pub const LOCALS: Register = Register(4);
 pub const RETVAL: Register = Register(5);
 
+/// A program may put its stack anywhere from here up.
+const PAST_REGISTERS: u32 = 7;
 pub const STACK_BOTTOM: u32 = 256;
 /// The stack ends where the screen begins.
 pub const SCREEN: u32 = 0x4000;
@@ -26,11 +28,11 @@ pub static NANDGAME: Convention = Convention {
     name: "nandgame",
     stack: Stack {
         pointer: SP,
-        origin: 0,
+        origin: PAST_REGISTERS,
         stride: 1,
         points_at: PointsAt::FirstFree,
-        capacity: SCREEN,
-        bottom: Some(STACK_BOTTOM),
+        capacity: SCREEN - PAST_REGISTERS,
+        bottom: Some(STACK_BOTTOM - PAST_REGISTERS),
     },
     frame_pointers: &[
         FramePointer { register: ARGS, reaches: Region::Arguments },

@@ -123,7 +123,8 @@ impl Loaded {
             |label: &str| name.as_ref().map_or(label.into(), |name| format!("{label} {name}"));
         let (label, short_label) = match role {
             Role::Result => (
-                name.as_ref().map_or("result".into(), |name| format!("result ({name})")),
+                (name.as_ref().filter(|&name| name != "result"))
+                    .map_or("result".into(), |name| format!("result ({name})")),
                 "result".into(),
             ),
             Role::Argument(number) => match &name {

@@ -95,7 +95,11 @@ impl Columns {
         const ROOMY: usize = 26;
         let words = stack.frames.iter().flat_map(|frame| &frame.slots);
         let offset = words.map(|word| word.offset.width()).fold(LEAST_OFFSET, usize::max);
-        let pointers = (width / 5).clamp(8, 12);
+        let (backend, convention) =
+            (app.session.program().backend(), app.session.program().convention());
+        let marked = |register| 1 + backend.register_name(register).len();
+        let longest = convention.frame_pointers.iter().map(|it| marked(it.register)).max();
+        let pointers = marked(convention.stack.pointer) + longest.unwrap_or(0);
         let room = width.saturating_sub(offset + 3 + pointers);
         let address =
             app.session.program().outline.show_address(stack.free_address).len().max(5) + 1;

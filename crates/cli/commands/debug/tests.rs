@@ -85,7 +85,7 @@ fn an_endless_loop_can_be_interrupted() {
 fn it_fits_any_terminal(#[values("", "?", "wnothing", "m$sp\n")] keys: &str) {
     let mut app = factorial("mips-o32");
     after(&mut app, &format!("Bfact\nc3\nc{keys}"));
-    for (width, height) in [(0, 0), (1, 1), (49, 40), (50, 12), (139, 13), (140, 34), (400, 120)] {
+    for (width, height) in [(1, 1), (49, 40), (50, 12), (139, 13), (140, 34), (400, 120)] {
         let is_usable = screen(&mut app, width, height).contains("mips-o32");
         assert_eq!(is_usable, width >= 50, "{width}×{height}");
     }

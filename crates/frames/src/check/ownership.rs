@@ -200,9 +200,19 @@ impl Monitor {
                 elsewhere: Vec::new(),
             }
         });
+        if self.checker.allowed.contains(&Rule::OutsideFrame) {
+            return;
+        }
         // A function that counts on too many arguments will remove too many as well.
         if matches!(trespass, Trespass::PastArguments) {
             self.checker.mistakes.insert(Mistake::imbalance(self.current.function, -1));
+        }
+        // A caller cannot restore a register from a word that its callee has overwritten.
+        if let (Access::Write, Some(Link::Saved(register)), Some(caller)) =
+            (access, self.shadow.cell(self.shadow.slot(address)).holds, self.callers.last())
+        {
+            let (place, subject) = (caller.function, register.0.into());
+            self.checker.mistakes.insert(Mistake { rule: Rule::PreservedRegister, place, subject });
         }
         // What it finds there is part of the same mistake.
         if let Some(cell) = self.shadow.cell_mut(self.shadow.slot(address)) {
