@@ -145,7 +145,7 @@ fn arity(stated: &[Word], slots: &Slots) -> Option<Word> {
 /// `freed` is how many words the function drops just before it returns.
 fn locals(slots: &Slots, freed: Word) -> Vec<Variable> {
     let gap = |words: Word| {
-        (words > 0).then(|| Variable { length: Some(words as u32), ..Variable::UNNAMED })
+        (words > 0).then_some(Variable { length: Some(words as u32), ..Variable::UNNAMED })
     };
     let (mut locals, mut last) = (Vec::new(), 0);
     for (&offset, slot) in slots.range(1..) {

@@ -14,6 +14,8 @@ import { createConsole, createInspector, createMessages } from "./panels.js";
 /** @typedef {import("./protocol.js").Request} Request */
 
 const TYPING_PAUSE_MILLISECONDS = 300;
+/** Left to the user between two pictures of a running program. */
+const REST_MILLISECONDS = 50;
 
 const [bench, compared, stackPane] = ["bench", "compared", "stack"].map((id) =>
   byId(id, HTMLElement),
@@ -110,6 +112,11 @@ function draw(snapshot) {
   if (status !== "running") drawnStep = step;
 }
 
+/** @param {() => void} action */
+function afterPainting(action) {
+  requestAnimationFrame(() => setTimeout(action, REST_MILLISECONDS));
+}
+
 /** @param {MessageEvent<{batch: number, reply: import("./protocol.js").Reply}>} event */
 worker.onmessage = ({ data: { batch, reply } }) => {
   if (reply.kind === "catalog") {
@@ -132,7 +139,8 @@ worker.onmessage = ({ data: { batch, reply } }) => {
     case "view":
       // On its way, a motion passes through points that mean nothing to the user.
       stackPane.inert = reply.snapshot.status === "running";
-      if (!stackPane.inert) column?.view.draw(sceneOf(reply.reel, 0));
+      if (stackPane.inert) afterPainting(() => worker.postMessage("drawn"));
+      else column?.view.draw(sceneOf(reply.reel, 0));
       if (batch === lastBatch)
         editor.setBreakpoints(reply.snapshot.breakpoints.map((it) => it.number));
       return draw(reply.snapshot);

@@ -6,6 +6,9 @@ import { button, byId, element, grouped } from "../view/dom.js";
 /** @typedef {import("./protocol.js").Problem} Problem */
 /** @typedef {(request: import("./protocol.js").Request) => void} Send */
 
+/** How many of its latest characters a running program shows. */
+const FLOOD = 2000;
+
 /**
  * Redraws a panel only when what it shows has changed, which keeps its scrolling and its focus.
  * @template Data
@@ -46,7 +49,12 @@ export function createConsole(send) {
 
   /** @param {Snapshot | undefined} snapshot */
   return (snapshot) => {
-    const changed = text([snapshot?.console_dropped ?? 0, snapshot?.console ?? []]);
+    const pieces = snapshot?.console ?? [];
+    // Laying out thousands of lines for each picture would keep the page from answering.
+    const isFlood = snapshot?.status === "running" && (pieces.at(-1)?.text.length ?? 0) > FLOOD;
+    const changed = isFlood
+      ? text([0, pieces.slice(-1).map((it) => ({ ...it, text: it.text.slice(-FLOOD) }))])
+      : text([snapshot?.console_dropped ?? 0, pieces]);
     changed?.scrollTo(0, changed.scrollHeight);
     const isWaiting = snapshot?.status === "waiting";
     if (isWaiting && !form.classList.contains("waiting")) line.focus();

@@ -15,6 +15,8 @@ let engine = compiled.then(startEngine);
 /** The number of the latest batch of requests. Each reply carries it, so the page can date it. */
 let batch = 0;
 let isSliceDue = false;
+/** Progress is reported no faster than the page draws it, or a slow page would fall behind for ever. */
+let isPageReady = true;
 // Unlike a timer, a message is not slowed down in a tab that is out of sight.
 const slices = new MessageChannel();
 
@@ -42,7 +44,8 @@ function runSlice(ask) {
     isRunning = reply.kind === "progress" && reply.isRunning;
     budget = Math.min(2 * budget, LARGEST_BUDGET);
   }
-  post(ask("view"));
+  if (!isRunning || isPageReady) post(ask("view"));
+  isPageReady = !isRunning;
   if (isRunning && !isSliceDue) {
     isSliceDue = true;
     slices.port2.postMessage(null);
@@ -54,10 +57,13 @@ slices.port1.onmessage = () => {
   withEngine(runSlice);
 };
 
-/** @param {MessageEvent<{batch: number, requests: import("./protocol.js").Request[]}>} event */
-self.onmessage = ({ data }) =>
+/** @param {MessageEvent<{batch: number, requests: import("./protocol.js").Request[]} | "drawn">} event */
+self.onmessage = ({ data }) => {
+  isPageReady = true;
+  if (data === "drawn") return;
   withEngine((ask) => {
     batch = data.batch;
     data.requests.forEach((request) => post(ask(request)));
     runSlice(ask);
   });
+};

@@ -48,10 +48,10 @@ impl Landmarks {
         let listing = program.listing();
         let marks = marks(program);
         let mut starts = Vec::new();
-        for index in 0..marks.len() {
+        for (index, mark) in marks.iter().enumerate() {
             let address = listing.address(index);
             let statement = listing.span(address).filter(|_| program.starts_statement(address));
-            let c = program.c_span(address).filter(|_| marks[index] & LINE != 0);
+            let c = program.c_span(address).filter(|_| mark & LINE != 0);
             starts.extend(statement.into_iter().chain(c).map(|it| (Line::of(program, it), index)));
         }
         starts.sort_unstable();
