@@ -26,6 +26,13 @@ fn a_source_past_a_limit_is_refused_at_a_line(#[case] name: &str, #[case] text: 
 }
 
 #[test]
+fn labels_beyond_nandgames_reach_are_one_error() {
+    let text = "D = 0\n".repeat(1 << 15) + "one:\nGOTO one\ntwo:\nGOTO two";
+    let done = Desk::new().with("p.nand", text).run("run p.nand").exits(REJECTED);
+    assert_eq!(done.tells("shorten the program").stderr.matches("error:").count(), 1);
+}
+
+#[test]
 fn an_oversized_file_is_refused() {
     Desk::new()
         .with("p.s", "\n".repeat((16 << 20) + 1))

@@ -22,6 +22,14 @@ fn statistics_go_to_standard_error() {
     assert_eq!(desk.run("run three.scope --stats").exits(0).tells("steps: 3\n").text(), "1\n");
 }
 
+#[rstest]
+#[case("p.s", "no instructions")]
+#[case("p.nand", "no instructions")]
+#[case("p.c", "`main`")]
+fn an_empty_file_does_not_pass_in_silence(#[case] name: &str, #[case] told: &str) {
+    Desk::new().with(name, "").feed(&["run", name], "").tells(told);
+}
+
 #[test]
 fn a_mips_exit_status_passes_through() {
     Desk::new().with("p.s", "li $a0, 42\nli $v0, 17\nsyscall").run("run p.s").exits(42);

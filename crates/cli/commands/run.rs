@@ -7,7 +7,7 @@ use machine::{Address, Buffers, Recorder, Stop};
 use suite::Loaded;
 
 use crate::console::Screen;
-use crate::options::{Started, Subject, tell_warnings};
+use crate::options::{Started, Subject, tell_warnings, warn};
 use crate::status::{Outcome, Status};
 use crate::terminal::Terminal;
 
@@ -30,7 +30,14 @@ const MOST_STEPS_REPLAYED: u64 = 1_000_000_000;
 
 pub fn run(args: Args, terminal: Terminal) -> Outcome {
     let Started { program, watched: mut start, console } = args.subject.start(Screen::Stdout)?;
-    tell_warnings(program.outline.program.warnings(), &program, terminal);
+    // A plain run reads no `@fn` comment, so it has nothing to say of them.
+    match program.c_file() {
+        Some(_) => warn(&program, terminal),
+        None => tell_warnings(program.outline.program.warnings(), &program, terminal),
+    }
+    if program.listing().instructions.is_empty() {
+        terminal.tell("warning: the program has no instructions\n");
+    }
     let max_steps = args.subject.running.max_steps.unwrap_or(u64::MAX);
     let (mut machine, mut host) = (start.machine.fork(), Recorder::new(console));
     let began = Instant::now();

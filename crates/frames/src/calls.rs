@@ -152,6 +152,9 @@ impl Monitor {
         if self.callers.len() >= MOST_ACTIVATIONS {
             return self.lose_track();
         }
+        if call.target == self.current.return_address {
+            self.check_return_by_call(call.target);
+        }
         let known = self.sites.get_mut(call.target).map(|site| site.function).filter(|&id| id != 0);
         let id = known.unwrap_or_else(|| self.meet_function(call.target));
         let function = &*self.functions[id as usize].function;

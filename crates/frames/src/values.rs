@@ -42,12 +42,10 @@ impl Monitor {
     ) {
         match (from, to) {
             (Place::Register(register), Place::Memory(address)) => {
+                let below = i64::from(self.current.entry) - 1 - convention.stack.slot(address);
+                let is_home = convention.argument_registers.get(below as usize) == Some(&register);
                 let holds = self.saving(convention, register);
-                let is_home = || {
-                    let below = i64::from(self.current.entry) - 1 - convention.stack.slot(address);
-                    convention.argument_registers.get(below as usize) == Some(&register)
-                };
-                let holds = holds.map(|link| if is_home() { Link::Home(register) } else { link });
+                let holds = if is_home { holds.and(Some(Link::Home(register))) } else { holds };
                 self.store(convention, address, value, holds);
             }
             _ => self.write(convention, to, value),
@@ -61,10 +59,12 @@ impl Monitor {
             return self.move_stack_pointer(convention, old, value);
         }
         self.doubts.forget(register);
-        if convention.watched().contains(register) && self.current.untouched.contains(register) {
-            self.changes.push(Change { register, old, at: self.now });
+        if self.current.untouched.contains(register) {
+            self.current.untouched.remove(register);
+            if convention.watched().contains(register) {
+                self.changes.push(Change { register, old, at: self.now });
+            }
         }
-        self.current.untouched.remove(register);
     }
 
     #[inline(always)]

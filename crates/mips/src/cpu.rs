@@ -36,11 +36,6 @@ impl Cpu {
         Self { registers, memory, services, pc, steps: 0, caller: None, exit_status: None }
     }
 
-    #[inline(always)]
-    fn fetch(&self, code: &[Instruction], index: usize) -> Option<Instruction> {
-        code.get(index).copied().or_else(|| self.caller.filter(|_| index == Text::index(CALLER)))
-    }
-
     /// Runs at most `budget` instructions, one at a time.
     #[inline]
     fn run_singly<O: Observer + ?Sized>(
@@ -53,7 +48,9 @@ impl Cpu {
         let (mut index, mut left) = (Text::index(self.pc), budget);
         let outcome = loop {
             // Jumps check their targets, so this fails only past the last instruction.
-            let Some(instruction) = self.fetch(code, index) else { break Err(Stop::Halted(0)) };
+            let Some(&instruction) = fetch(code, &self.caller, index) else {
+                break Err(Stop::Halted(0));
+            };
             if left == 0 {
                 break Ok(());
             }
@@ -85,6 +82,18 @@ impl Cpu {
         self.steps += budget - left;
         outcome
     }
+}
+
+#[inline(always)]
+fn fetch<'a>(
+    code: &'a [Instruction],
+    caller: &'a Option<Instruction>,
+    index: usize,
+) -> Option<&'a Instruction> {
+    code.get(index).or_else(|| {
+        std::hint::cold_path();
+        caller.as_ref().filter(|_| index == Text::index(CALLER))
+    })
 }
 
 impl Interpreter for Cpu {
@@ -144,7 +153,8 @@ impl Machine for Cpu {
     }
 
     fn disassemble(&self, address: Address) -> Option<Disassembly> {
-        let instruction = self.fetch(&self.memory.text.instructions, Text::index(address))?;
+        let instruction =
+            fetch(&self.memory.text.instructions, &self.caller, Text::index(address))?;
         Some(Disassembly {
             encoding: Some(instruction.encode(address)),
             text: instruction.to_string(),

@@ -96,7 +96,7 @@ pub fn fuse(code: &[Instruction]) -> Vec<Fused> {
     code.extend([Instruction::new(Op::Word); LONGEST]);
     let starting_at = |(start, &Instruction { d, s, t, n, .. })| {
         let found = PATTERNS.find(&code[start..], |op, it: &Instruction| it.op == op);
-        let sequence = found.map_or(PATTERNS.count(), |(sequence, _)| sequence) as u16;
+        let sequence = found.map_or(const { PATTERNS.count() }, |(sequence, _)| sequence) as u16;
         Fused { sequence, d: if d == ZERO { SINK } else { d }, s, t, n }
     };
     code.iter().enumerate().map(starting_at).collect()

@@ -239,7 +239,8 @@ impl Generator {
 
     /// Calls every function, and prints every variable.
     fn finish_main(&mut self) {
-        for function in self.functions[..self.current].to_vec() {
+        for index in 0..self.current {
+            let function = self.functions[index].clone();
             self.size_left = 20;
             let call = self.call(&function, 2, Reach::Writes);
             if function.is_void { self.line(call.at(ANY) + ";") } else { self.print(&call.at(ANY)) }

@@ -90,6 +90,23 @@ impl Monitor {
         self.lose_track();
     }
 
+    /// A call goes to `target`, where the innermost function was to return.
+    #[cold]
+    pub(crate) fn check_return_by_call(&mut self, target: Address) {
+        let is_function = self.outline.called.contains(&target);
+        if self.depth() == 0 || is_function || self.checker.allowed.contains(&Rule::ReturnAddress) {
+            return;
+        }
+        let mistake =
+            Mistake { rule: Rule::ReturnAddress, place: self.current.function, subject: 0 };
+        self.report(mistake, self.now, |monitor| Report {
+            message: format!("`{}` calls its return address instead of returning", monitor.name()),
+            at_cause: format!("this starts a new call at {}", monitor.describe_code(target)),
+            elsewhere: Vec::new(),
+        });
+        self.lose_track();
+    }
+
     fn describe_code(&self, address: Address) -> String {
         match self.outline.listing().span(address) {
             Some(span) => format!("line {}", self.outline.sources.line_number(span)),

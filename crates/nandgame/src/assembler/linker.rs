@@ -65,7 +65,14 @@ impl<'a> Expander<'a> {
     fn fill_in(&mut self, address: usize, operand: Operand<'a>) {
         let Some(value) = self.evaluate(operand) else { return };
         let Some(word) = value.word() else {
-            return self.blame(operand, |_| out_of_range(operand.word, value));
+            let error = out_of_range(operand.word, value);
+            return match value {
+                // Every later label is out of reach too, for the same reason.
+                Value::Label(_) | Value::Routine(_) => {
+                    self.report.abandon(self.names.place(operand.scope, error));
+                }
+                _ => self.blame(operand, |_| error),
+            };
         };
         self.code.words[address].instruction = Instruction::Constant(word);
         self.code.words[address].loads = Some(value);
