@@ -21,11 +21,14 @@ const CALLER: usize = WORDS - 2;
 pub type Memory = [Word; WORDS];
 /// A ninth is always zero. An operand without an index register adds that, to save a branch.
 pub type Registers = [Word; 9];
+/// A word of the program as it was loaded, and what it means.
+pub type Decoded = (Word, Option<Instruction>);
 
 #[derive(Clone)]
 pub struct Cpu {
     registers: Registers,
     state: State,
+    decoded: Arc<[Decoded]>,
     /// Shared with other machines until this one overwrites its code.
     fused: Arc<[Fused]>,
     /// The source line of each instruction.
@@ -68,7 +71,15 @@ impl Cpu {
             overwritten: Vec::new(),
         };
         let (fused, lines) = (program.fused.clone(), program.lines.clone());
-        Self { registers, state, fused, lines, blamed: None, steps: 0 }
+        Self {
+            registers,
+            state,
+            decoded: program.decoded.clone(),
+            fused,
+            lines,
+            blamed: None,
+            steps: 0,
+        }
     }
 
     /// Fetches, decodes and runs at most `budget` instructions, one at a time.
@@ -89,8 +100,11 @@ impl Cpu {
                 break Err(Cause::EndOfMemory.into());
             };
             core.observer.step(core.pc as Address);
-            let Some(Instruction { opcode, rj, mode, ri, address }) = Instruction::decode(word)
-            else {
+            let instruction = match self.decoded.get(core.pc) {
+                Some((loaded, instruction)) if *loaded == word => instruction,
+                _ => &Instruction::decode(word),
+            };
+            let &Some(Instruction { opcode, rj, mode, ri, address }) = instruction else {
                 break Err(Cause::NoInstruction { address: core.pc, word }.into());
             };
             if let Err(trap) = core.execute(opcode, rj, mode, ri, address) {

@@ -6,11 +6,11 @@
 
 use std::sync::Arc;
 
-use machine::{Host, Patterns, Unobserved, Word};
+use machine::{Host, Patterns, Unobserved};
 use seq_macro::seq;
 
 use crate::access::Core;
-use crate::cpu::{Registers, State};
+use crate::cpu::{Decoded, Registers, State};
 use crate::execute::Went;
 use crate::instruction::Opcode::{self, *};
 use crate::instruction::{Instruction, Mode, Reg};
@@ -93,9 +93,8 @@ pub struct Fused {
     members: [(Reg, Option<Reg>, i16); LONGEST],
 }
 
-pub fn fuse(words: &[Word]) -> Arc<[Fused]> {
-    let code: Vec<_> = words.iter().map(|&word| Instruction::decode(word)).collect();
-    let fits = |shape: Shape, instruction: &Option<Instruction>| {
+pub fn fuse(decoded: &[Decoded]) -> Arc<[Fused]> {
+    let fits = |shape: Shape, (_, instruction): &Decoded| {
         instruction.is_some_and(|Instruction { opcode, rj, mode, ri, .. }| {
             (opcode, mode) == (shape.opcode, shape.mode)
                 && (shape.may_index || ri.is_none())
@@ -103,15 +102,15 @@ pub fn fuse(words: &[Word]) -> Arc<[Fused]> {
         })
     };
     let starting_at = |start| {
-        let code = &code[start..];
+        let code = &decoded[start..];
         let (sequence, length) = PATTERNS.find(code, fits).unwrap_or((NO_SEQUENCE.into(), 0));
         let members = std::array::from_fn(|position| match code.get(position) {
-            Some(Some(member)) => (member.rj, member.ri, member.address),
+            Some((_, Some(member))) => (member.rj, member.ri, member.address),
             _ => (Reg::R0, None, 0),
         });
         Fused { sequence: sequence as u16, length: length as u8, members }
     };
-    (0..code.len()).map(starting_at).collect()
+    (0..decoded.len()).map(starting_at).collect()
 }
 
 /// Drops every sequence that the word at `address` is part of.

@@ -96,10 +96,6 @@ pub enum Opcode {
     Svc = 112,
 }
 
-/// By number. Looking one up is faster than `from_repr`, and each observed step does it.
-const OPCODES: &[Option<Opcode>; 256] =
-    &seq_macro::seq!(N in 0..=255 { [#(Opcode::from_repr(N),)*] });
-
 /// What source text must give after a mnemonic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -231,10 +227,9 @@ impl Instruction {
     }
 
     /// None for a word that the machine refuses to run.
-    #[inline(always)]
     pub fn decode(word: Word) -> Option<Self> {
         let register = |shift: u32| Reg::VARIANTS[(word >> shift) as usize % 8];
-        let opcode = OPCODES[usize::from((word >> 24) as u8)]?;
+        let opcode = Opcode::from_repr((word >> 24) as u8)?;
         let mode = Mode::from_repr((word >> 19) as u8 % 4)?;
         if mode == Mode::Indirect && opcode.takes_address() && opcode != Opcode::Call {
             return None;

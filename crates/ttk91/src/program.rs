@@ -8,6 +8,7 @@ use machine::{Symbol, Word};
 use syntax::{Diagnostic, Sources, Span};
 
 use crate::convention::TTK91;
+use crate::cpu::Decoded;
 use crate::devices::Paths;
 use crate::fuse::{self, Fused};
 use crate::instruction::Instruction;
@@ -39,6 +40,7 @@ pub struct Program {
     /// Its symbols and mnemonics have moved to the listing.
     pub image: Image,
     pub listing: Listing,
+    pub decoded: Arc<[Decoded]>,
     pub fused: Arc<[Fused]>,
     pub lines: Arc<[usize]>,
     /// The addresses that some `CALL` names.
@@ -68,8 +70,10 @@ pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
         Flow::Call(target) => target,
         _ => None,
     });
+    let decoded: Arc<[_]> = code.iter().map(|&word| (word, Instruction::decode(word))).collect();
     Ok(Box::new(Program {
-        fused: fuse::fuse(code),
+        fused: fuse::fuse(&decoded),
+        decoded,
         lines: image.statements.iter().map(|it| sources.line_number(it.span)).collect(),
         called: called.collect(),
         exits_from_fp: options.dialect == Some(LECTURE),
