@@ -297,7 +297,7 @@ impl Monitor {
             .and_then(|at| nth_word(&signature.locals, at));
         match (link, local) {
             (_, Some(local)) if local.0.name.is_some() => (Role::Local, Some(local)),
-            (Some(role @ Role::SavedRegister(_)), _)
+            (Some(role @ (Role::SavedRegister(_) | Role::SavedPointer(_))), _)
                 if convention.preserved != machine::RegisterSet::EMPTY
                     && convention.restores == Party::Callee =>
             {

@@ -26,6 +26,7 @@ impl Comparison {
         let runs = self.runs.len();
         let verdict = match self.verdict {
             Verdict::Agree if runs == 1 => "one run, with nothing to compare it to".into(),
+            Verdict::Agree if runs == 2 => "both runs agree".into(),
             Verdict::Agree => format!("all {runs} runs agree"),
             Verdict::Disagree => "the runs disagree".into(),
             Verdict::AllFault => "every run faults".into(),
