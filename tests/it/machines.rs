@@ -97,6 +97,19 @@ fn mips_follows_the_dialect(
     }
 }
 
+#[test]
+fn an_empty_kernel_segment_is_no_handler() {
+    let desk = Desk::new().with("p.s", ".ktext\n.globl main\n.text\nmain: li $v0, 1\nsyscall");
+    assert_eq!(desk.run("run p.s").exits(0).text(), "0");
+}
+
+#[test]
+fn only_mars_passes_over_an_unknown_directive() {
+    let desk = Desk::new().with("p.s", ".globls main\nmain: li $v0, 1\nsyscall");
+    desk.run("run p.s").exits(REJECTED).tells("did you mean `.globl`");
+    assert_eq!(desk.run("run p.s --dialect mars").exits(0).tells("warning").text(), "0");
+}
+
 #[rstest]
 #[case::own_source(
     "mine.nand",

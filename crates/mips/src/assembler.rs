@@ -58,7 +58,10 @@ struct Assembler<'a> {
     last_data: Option<Directive>,
     /// Set by `.align 0`.
     is_packed: bool,
+    /// The `.ktext` or `.kdata` that is in force. Templates leave such segments empty, which is fine.
+    kernel: Option<Lexeme<'a>>,
     mnemonics: Vec<Span>,
+    warnings: Vec<Diagnostic>,
     errors: Diagnostics,
 }
 
@@ -82,7 +85,14 @@ impl<'a> Assembler<'a> {
         if rest.first().is_some_and(|next| next.is('=')) {
             return self.constant(head, &rest[1..]);
         }
-        if let Some(directive) = Directive::named(head) {
+        let directive = Directive::named(head);
+        if let Some(kernel) = self.kernel.take_if(|_| directive.is_none_or(Directive::is_content)) {
+            let problem = "is for exception handlers, which callframe leaves out";
+            let error = Diagnostic::new(kernel.span(), format!("`{}` {problem}", kernel.shown()));
+            let help = "remove the handler: a fault stops the program, and is explained";
+            self.errors.push(error.help(help));
+        }
+        if let Some(directive) = directive {
             return self.directive(directive, head, rest);
         }
         match (forms::of(head.token.text), self.image.segment) {
@@ -98,6 +108,13 @@ impl<'a> Assembler<'a> {
             }
             (_, Segment::Data) if mnemonic::may_be_value(head, rest) => {
                 self.directive(self.last_data.unwrap_or(Directive::Word), head, statement)
+            }
+            // MARS warns of a directive that it does not know, and goes on.
+            _ if self.dialect == Some(Dialect::Mars) && head.token.text.starts_with('.') => {
+                if self.warnings.len() < Diagnostics::LIMIT {
+                    self.warnings.push(mnemonic::unknown(head, rest).note("its line is ignored"));
+                }
+                Ok(())
             }
             _ => Err(mnemonic::unknown(head, rest)),
         }
@@ -143,7 +160,7 @@ impl<'a> Assembler<'a> {
             Services::new(self.dialect, self.image.heap_start()),
             self.labels.main().unwrap_or(TEXT_START),
         );
-        Ok(Executable { listing, text, start })
+        Ok(Executable { listing, text, start, warnings: self.warnings })
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use machine::{Address, Convention, Flow, Listing, Machine, Program, Signature};
+use syntax::Diagnostic;
 
 use crate::instruction::{Instruction, Op};
 use crate::register::{RA, V0};
@@ -16,6 +17,7 @@ pub struct Executable {
     pub text: Arc<Text>,
     /// The machine before its first step.
     pub start: Cpu,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Program for Executable {
@@ -40,6 +42,10 @@ impl Program for Executable {
         let mut file = String::new();
         self.text.words.iter().try_for_each(|word| writeln!(file, "{word:08x}")).ok()?;
         Some(file)
+    }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 }
 

@@ -30,8 +30,8 @@ pub enum Directive {
     Globl,
     #[strum(to_string = "extern", serialize = "comm", serialize = "lcomm")]
     Extern,
-    #[strum(to_string = "ktext", serialize = "kdata")]
-    Kernel,
+    Ktext,
+    Kdata,
     /// Notes for debuggers and for assemblers that fill delay slots.
     #[strum(to_string = "end", serialize = "ent", serialize = "set", serialize = "frame")]
     #[strum(serialize = "mask", serialize = "fmask", serialize = "file", serialize = "loc")]
@@ -47,6 +47,12 @@ pub enum Directive {
 impl Directive {
     pub fn named(name: Lexeme) -> Option<Self> {
         name.token.text.strip_prefix('.')?.parse().ok()
+    }
+
+    /// Whether it puts something in the current segment.
+    pub fn is_content(self) -> bool {
+        use Directive::*;
+        matches!(self, Byte | Half | Word | Float | Double | Ascii | Asciiz | Space)
     }
 }
 
@@ -94,8 +100,11 @@ impl<'a> Assembler<'a> {
                 Ok(())
             }
             Extern => self.external(head, rest),
-            Kernel => Err(refusal("is for exception handlers, which callframe leaves out")
-                .help("remove the handler: a fault stops the program, and is explained")),
+            Ktext | Kdata => {
+                self.image.segment = if directive == Ktext { Segment::Text } else { Segment::Data };
+                self.kernel = Some(head);
+                Ok(())
+            }
             Ignored => Ok(()),
             EndMacro => Err(refusal("has no `.macro` before it")),
             Eqv | Include | Macro => Err(refusal("cannot come from a substitution")),
@@ -108,7 +117,7 @@ impl<'a> Assembler<'a> {
         head: Lexeme,
         rest: &[Lexeme<'a>],
     ) -> Result<(), Diagnostic> {
-        (self.image.segment, self.is_packed) = (segment, false);
+        (self.image.segment, self.is_packed, self.kernel) = (segment, false, None);
         match rest {
             [] => Ok(()),
             [colon] if colon.is(':') => Ok(()),
