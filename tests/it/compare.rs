@@ -119,3 +119,10 @@ fn names_stay_text_in_markdown_and_svg() {
     desk.feed(&arguments, "2\n").exits(0).prints("| a&amp;b\\_\\[c\\].scope | plain.scope |");
     assert!(desk.read("out.svg").contains(">a&amp;b_[c].scope</text>"));
 }
+
+#[test]
+fn a_frame_is_drawn_once_its_pointers_are_set() {
+    // The caller has no locals, so until `FUNCTION` runs its LOCALS points at the first argument.
+    let done = Desk::new().run("compare hanoi --convention nandgame --at hanoi#2");
+    done.exits(0).prints("◂SP,LOCALS");
+}

@@ -89,6 +89,12 @@ impl Monitor {
         (self.shadow.stack.address(self.shadow.height), self.pointers_at(self.shadow.height))
     }
 
+    /// How many of the frame pointers the innermost call has set so far.
+    pub fn frame_pointers_set(&self) -> usize {
+        let pointers = self.convention.frame_pointers.iter();
+        pointers.filter(|pointer| !self.current.untouched.contains(pointer.register)).count()
+    }
+
     /// The value at `address`, if that is a word of the stack as it is now and has been written.
     pub fn stack_word(&self, address: Address) -> Option<Word> {
         let slot = self.shadow.slot(address);

@@ -137,15 +137,13 @@ fn when_built(program: &Loaded, mut watched: Watched, mut host: impl Host) -> (u
 }
 
 /// Grows as the innermost frame is built: a point for each lasting word, for its value, and for each
-/// pointer into the frame.
+/// frame pointer that it has set.
 pub fn completeness(monitor: &Monitor) -> usize {
     let frame = monitor.frame(monitor.depth(), WORDS_SHOWN);
     let lasting =
         frame.slots.iter().filter(|slot| !matches!(slot.role, Role::Temporary | Role::Unknown));
     let in_registers = frame.registers.iter().filter(|held| held.role == Role::Local).count();
-    let pointers = frame.slots.iter().map(|slot| slot.pointers.len()).sum::<usize>()
-        + monitor.free_word().1.len();
     lasting.map(|slot| 1 + usize::from(slot.value.is_some())).sum::<usize>()
         + in_registers
-        + pointers
+        + monitor.frame_pointers_set()
 }
