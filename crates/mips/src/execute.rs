@@ -236,6 +236,10 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
     ) -> Result<Control, Cause> {
         self.read(i.s);
         let control = target.map_or(Ok(Control::Next), |target| at.jump(target))?;
+        // The fast path leaves an exit to the plain loop, so it must change nothing.
+        if let Control::Exit = control {
+            return Ok(control);
+        }
         self.write(link, (at.address + 4) as Word);
         if let Some(target) = target {
             self.observer.call(Call::to(target as Address));
