@@ -18,6 +18,7 @@ use machine::{Observer, Unobserved};
 
 use self::piece::{Constants, Exit, MOST_CONSTANTS, Ordinary, Reader, Run};
 use crate::execute::Core;
+use crate::instruction::Instruction;
 use crate::rom::Rom;
 
 /// For each address that a jump may go to, the sequence that starts there. Made on first use.
@@ -38,16 +39,31 @@ struct Fused {
 /// The number of no sequence.
 const UNFIT: u16 = u16::MAX;
 
+/// Sequences are looked for only where control is likely to be: at an address that some constant
+/// names, and just after another sequence. From anywhere else the plain loop soon gets to one.
 fn fuse(rom: &Rom, is_watched: bool) -> Vec<Fused> {
-    let starting_at = |address| {
-        let start = Reader::new(rom, address, is_watched);
-        let found = match is_watched {
-            true => watched::find(start),
-            false => long::find(start).or_else(|| short::find(start)),
-        };
-        found.unwrap_or(Fused { number: UNFIT, constants: [0; MOST_CONSTANTS] })
-    };
-    (0..=rom.last_target()).map(starting_at).collect()
+    let unfit = Fused { number: UNFIT, constants: [0; MOST_CONSTANTS] };
+    let mut table = vec![unfit; usize::from(rom.last_target()) + 1];
+    let mut is_start = vec![false; table.len().max(Instruction::LARGEST_CONSTANT.into()) + 1];
+    for slot in &rom.slots {
+        if let Instruction::Constant(address) = slot.instruction {
+            is_start[usize::from(address)] = true;
+        }
+    }
+    is_start[0] = true;
+    for (address, entry) in table.iter_mut().enumerate() {
+        if is_start[address] {
+            let start = Reader::new(rom, address as u16, is_watched);
+            let found = match is_watched {
+                true => watched::find(start),
+                false => long::find(start).or_else(|| short::find(start)),
+            };
+            let length;
+            (*entry, length) = found.unwrap_or((unfit, 1));
+            is_start[address + length] = true;
+        }
+    }
+    table
 }
 
 /// Runs for as long as all is ordinary, and takes its steps from `left`.

@@ -252,12 +252,13 @@ macro_rules! sequences {
             longest
         };
 
-        /// The first in the list that matches.
-        pub fn find(start: Reader) -> Option<Fused> {
+        /// The first in the list that matches, and its length.
+        pub fn find(start: Reader) -> Option<(Fused, usize)> {
             $(
                 let mut reader = start;
                 if <$pieces>::matches(&mut reader) {
-                    return Some(Fused { number: Number::$name as u16, constants: reader.constants });
+                    let fused = Fused { number: Number::$name as u16, constants: reader.constants };
+                    return Some((fused, <$pieces>::LENGTH as usize));
                 }
             )*
             None

@@ -71,7 +71,7 @@ pub const PATTERNS: Patterns<u16> = Patterns(&[
 ]);
 const LONGEST: usize = 4;
 
-pub fn find(mut reader: Reader) -> Option<Fused> {
+pub fn find(mut reader: Reader) -> Option<(Fused, usize)> {
     let (mut words, mut length) = ([NOTHING; LONGEST], 0);
     while length < LONGEST
         && let Some(instruction) = reader.take()
@@ -86,8 +86,8 @@ pub fn find(mut reader: Reader) -> Option<Fused> {
         length += 1;
     }
     let fits = |wanted, &word: &u16| wanted == word || wanted == ANY_WORD;
-    let (number, _) = PATTERNS.find(&words[..length], fits)?;
-    Some(Fused { number: number as u16, constants: reader.constants })
+    let (number, length) = PATTERNS.find(&words[..length], fits)?;
+    Some((Fused { number: number as u16, constants: reader.constants }, length))
 }
 
 #[inline(always)]
