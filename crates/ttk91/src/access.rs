@@ -85,11 +85,11 @@ impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
     #[inline(always)]
     pub fn writable(&mut self, address: Word, outside: Cause) -> Result<usize, Trap> {
         let index = address as Address as usize;
-        if index >= WORDS {
-            return Err(outside.into());
-        }
-        if index < self.code_end {
+        if index < self.code_end || index >= WORDS {
             self.rare()?;
+            if index >= WORDS {
+                return Err(outside.into());
+            }
             self.overwritten.push(index);
         }
         Ok(index)

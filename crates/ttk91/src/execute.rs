@@ -95,7 +95,13 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
                 let index = self.room(rj, 1)?;
                 self.push(rj, index, v);
             }
-            Pop => self.pop(rj, ri.unwrap_or(R0))?,
+            Pop => {
+                let target = ri.unwrap_or(R0);
+                if target == rj {
+                    self.rare()?;
+                }
+                self.pop(rj, target)?;
+            }
             Pushr => self.push_registers(rj)?,
             Popr => self.pop_registers(rj)?,
         }
