@@ -101,6 +101,8 @@ fn mips_follows_the_dialect(
 fn an_empty_kernel_segment_is_no_handler() {
     let desk = Desk::new().with("p.s", ".ktext\n.globl main\n.text\nmain: li $v0, 1\nsyscall");
     assert_eq!(desk.run("run p.s").exits(0).text(), "0");
+    let desk = desk.with("first.s", ".ktext").with("second.s", "li $v0, 1\nsyscall");
+    assert_eq!(desk.run("run first.s second.s").exits(0).text(), "0");
 }
 
 #[test]

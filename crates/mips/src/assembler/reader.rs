@@ -74,7 +74,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         self.aliases.clear();
         self.macros.clear();
         self.file_scope = self.new_scope();
-        self.assembler.image.segment = Segment::Text;
+        (self.assembler.image.segment, self.assembler.kernel) = (Segment::Text, None);
         self.read(Lexer::of_file(self.sources, file, self.file_scope), None);
         if self.is_abandoned { Break(()) } else { Continue(()) }
     }
