@@ -1,17 +1,12 @@
 //! What every backend owes to the tools that are built on `Machine`.
 
 use frames::{Argument, CallEvent, DirectCall};
-use machine::{Buffers, FaultKind, Machine, Recorder, Register, Stop, Unobserved, Word};
+use machine::{Buffers, FaultKind, Recorder, Stop, Unobserved};
 use rstest::rstest;
-use suite::{LoadError, Loaded, Settings, Watched};
+use suite::{LoadError, Settings, Watched};
 use syntax::Source;
 
-use crate::library::{ENOUGH_STEPS, built_in, load, source, watch};
-
-fn state(program: &Loaded, machine: &dyn Machine) -> (u64, u32, Vec<Word>) {
-    let registers = (0..program.backend().registers.len() as u8).map(Register);
-    (machine.steps(), machine.pc(), registers.map(|it| machine.register(it)).collect())
-}
+use crate::library::{ENOUGH_STEPS, built_in, load, source, state, watch};
 
 fn fault_kind(stop: Stop) -> FaultKind {
     match stop {

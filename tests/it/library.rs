@@ -1,6 +1,6 @@
 //! Loads programs in the test's own process.
 
-use machine::{Buffers, Convention, Stop};
+use machine::{Buffers, Convention, Machine, Register, Stop, Word};
 use suite::{Isa, Loaded, Settings, Watched};
 use syntax::Source;
 
@@ -24,6 +24,12 @@ pub fn load(source: Source, convention_name: &str) -> Loaded {
 
 pub fn built_in(name: &str, convention_name: &str) -> Loaded {
     load(source(name, convention_name), convention_name)
+}
+
+/// Its steps, its place and its registers.
+pub fn state(program: &Loaded, machine: &dyn Machine) -> (u64, u32, Vec<Word>) {
+    let registers = (0..program.backend().registers.len() as u8).map(Register);
+    (machine.steps(), machine.pc(), registers.map(|it| machine.register(it)).collect())
 }
 
 /// A whole run under the checker.

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use machine::{Buffers, Machine, Register, Stop};
+use machine::{Buffers, Stop};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -13,6 +13,8 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use rstest::rstest;
 use suite::{Loaded, Settings, Watched};
 use syntax::{Source, Style};
+
+use crate::library::state;
 
 const BUDGET: u64 = 3_000;
 
@@ -84,15 +86,8 @@ fn runs_alike(program: &Loaded) {
     let (mut fast, mut checked) = (program.boot(), Watched::new(program));
     let stop = checked.finish(&mut host, BUDGET);
     assert_eq!(fast.run(&mut fast_host, BUDGET), stop);
-    let state = |machine: &dyn Machine| {
-        let registers = (0..program.backend().registers.len() as u8).map(Register);
-        (
-            machine.steps(),
-            machine.pc(),
-            registers.map(|it| machine.register(it)).collect::<Vec<_>>(),
-        )
-    };
-    assert_eq!((state(&*fast), fast_host.output), (state(&*checked.machine), host.output));
+    assert_eq!(state(program, &*fast), state(program, &*checked.machine));
+    assert_eq!(fast_host.output, host.output);
 
     let monitor = &checked.monitor;
     if let Stop::Faulted(fault) = &stop {

@@ -50,9 +50,6 @@ pub fn draw(picture: &StackPicture, detail: Detail, style: Style) -> Block {
         (Detail::Brief, Some(digits)) => format!("…{}", &digits[digits.len() - 4..]),
         _ => word.shown.clone(),
     };
-    let marks = |pointers: &[&str]| {
-        if pointers.is_empty() { String::new() } else { format!("◂{}", pointers.join(",")) }
-    };
     let words =
         || picture.frames.iter().flat_map(|frame| frame.slots.iter().chain(&frame.registers));
     let widest = |width: &dyn Fn(&WordPicture) -> usize| words().map(width).max().unwrap_or(0);
@@ -100,6 +97,11 @@ pub fn draw(picture: &StackPicture, detail: Detail, style: Style) -> Block {
         line(&place(word), [" ", " "], cell(word), "");
     }
     Block { width: left + inner + 2 + right, lines }
+}
+
+/// What stands beside a word that these pointers point at.
+pub fn marks(pointers: &[&str]) -> String {
+    if pointers.is_empty() { String::new() } else { format!("◂{}", pointers.join(",")) }
 }
 
 fn pad(text: &str, width: usize) -> String {

@@ -174,7 +174,6 @@ mod tests {
     use super::*;
     use crate::text::TEXT_START;
 
-    /// The words are worked out from the field layouts of the MIPS32 manual.
     #[test]
     fn the_manual_lists_every_instruction() {
         let manual = include_str!("../../../docs/mips.md");
@@ -184,6 +183,7 @@ mod tests {
         }
     }
 
+    /// The words are worked out from the field layouts of the MIPS32 manual.
     #[rstest]
     #[case(0x012a_4020, "add $t0, $t1, $t2")]
     #[case(0x27bd_ffe8, "addiu $sp, $sp, -24")]

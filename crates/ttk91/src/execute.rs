@@ -97,6 +97,7 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
             }
             Pop => {
                 let target = ri.unwrap_or(R0);
+                // Without this case, the fast path knows that the pointer only steps down.
                 if target == rj {
                     self.rare()?;
                 }

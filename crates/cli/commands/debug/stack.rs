@@ -12,6 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use super::app::App;
 use super::pane::{self, Pane, fit};
 use super::words::{change_mark, shown};
+use crate::views::stack::marks;
 
 enum Row<'a> {
     Title(&'a FramePicture),
@@ -78,10 +79,6 @@ fn name(app: &App, word: &WordPicture) -> String {
         .unwrap_or_else(|| app.session.program().outline.show_address(address))
 }
 
-fn pointers(names: &[&str]) -> String {
-    if names.is_empty() { String::new() } else { format!("◂{}", names.join(",")) }
-}
-
 fn paint(role: &str) -> Style {
     match crate::views::stack::paint(role).get_fg_color() {
         Some(anstyle::Color::Ansi(color)) => Style::new().fg(Color::Indexed(color as u8)),
@@ -122,7 +119,7 @@ impl Columns {
                 vec![margin, format!("│{}│", fit(&format!("⋮ {note}"), inner)).dim()]
             }
             Row::Free => {
-                let pointers = pointers(&app.snapshot.stack.free_pointers);
+                let pointers = marks(&app.snapshot.stack.free_pointers);
                 vec![margin, format!("└{}┘", rule(inner)).dim(), pointers.bold()]
             }
             Row::Word(word) => self.word(app, word),
@@ -156,7 +153,7 @@ impl Columns {
             wall.dim(),
             if is_changed { cell.bold().underlined() } else { cell },
             wall.dim(),
-            pointers(&word.pointers).bold(),
+            marks(&word.pointers).bold(),
         ]
     }
 }
