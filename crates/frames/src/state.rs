@@ -197,7 +197,11 @@ impl State {
     #[inline(always)]
     fn note_save(&mut self, register: Register, slot: i64) -> Option<Link> {
         if !self.is_untouched(register) || self.calls.current.saved.contains(register) {
-            return self.roles.always_saved.contains(register).then_some(Link::Saved(register));
+            // Only a push saves the stack pointer, as `PUSHR` does. Any other copy is an address.
+            let is_save = self.roles.always_saved.contains(register)
+                && (register != self.shadow.stack.pointer
+                    || self.registers[register].written == self.now);
+            return is_save.then_some(Link::Saved(register));
         }
         self.calls.note_save(Save {
             register,
@@ -243,8 +247,7 @@ impl State {
     fn measure(&self, function: &Function, call: Call, site: Address) -> Extent {
         let (convention, height) = (self.convention, self.shadow.height);
         let handed_over = height - i64::from(call.links);
-        let has_slot_after =
-            function.has_result && convention.result == ResultPlace::SlotAfterArguments;
+        let has_slot_after = self.has_slot(function, ResultPlace::SlotAfterArguments);
         let values_end = handed_over - i64::from(has_slot_after);
         let values = call.values.or_else(|| self.count_values(function, values_end, site));
         // Many callers leave no home space, so it counts only where something shows that it is there.
@@ -263,8 +266,7 @@ impl State {
         let mut base = values_start;
         if values.is_some() {
             base -= convention.caller_pushes.len() as i64;
-            let may_have_slot =
-                function.has_result && convention.result == ResultPlace::SlotBeforeArguments;
+            let may_have_slot = self.has_slot(function, ResultPlace::SlotBeforeArguments);
             base -= i64::from(may_have_slot && !self.is_needed_save(base - 1));
         }
         Extent {
@@ -279,19 +281,15 @@ impl State {
 
     /// Whether the innermost function needs `slot` to restore a register from.
     #[inline(always)]
-    pub fn is_needed_save(&self, slot: i64) -> bool {
+    fn is_needed_save(&self, slot: i64) -> bool {
         matches!(self.shadow.cell(slot).holds, Some(Link::Saved(register))
             if self.depth() > 0 && self.calls.change_of(register).is_some())
     }
 
-    /// The height just above what the function at `depth` has saved, and must give back.
-    pub fn top_of_saves(&self, depth: usize) -> i64 {
-        let changes = self.calls.changes_at(depth);
-        let is_needed =
-            |save: &&Save| depth > 0 && changes.iter().any(|it| it.register == save.register);
-        let saves = self.calls.saves_at(depth).iter().filter(is_needed);
-        let own = saves.filter(|save| !self.roles.always_saved.contains(save.register));
-        own.map(|save| i64::from(save.slot) + 1).max().unwrap_or(i64::MIN)
+    /// Whether a call of `function` has a slot for its result, and has it at `place`.
+    #[inline(always)]
+    pub fn has_slot(&self, function: &Function, place: ResultPlace) -> bool {
+        function.has_result && self.convention.result == place
     }
 
     /// How many words of arguments lie under `end`, when the call does not say.

@@ -1,6 +1,6 @@
 //! `scanf`'s formats, as glibc reads them. Nothing is stored until all input has been read.
 
-use machine::{Address, Stop, Word};
+use machine::{Address, Fault, Stop, Word};
 
 use crate::call::Arguments;
 use crate::console::EOF;
@@ -52,7 +52,10 @@ pub fn scan(
             Item::Bits(bits, value) => memory.set_integer(place, bits, value),
             Item::Text(bytes) => memory.set_bytes(place, &bytes),
         }
-        .map_err(|fault| fault.help("each argument after the format must be an address: `&n`"))?;
+        .map_err(|fault| {
+            Fault { c_help: None, ..fault }
+                .help("each argument after the format must be an address: `&n`")
+        })?;
     }
     Ok(Scanned { result, length: matcher.scanner.position })
 }

@@ -18,6 +18,8 @@ pub struct Signature {
     /// Where each call says how many words it hands over: how many the function's code uses, if it
     /// uses every one up to there.
     pub needed: Option<u32>,
+    /// Its code sets the frame pointer from the stack pointer, to the edge of its caller's frame.
+    pub points_at_entry: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

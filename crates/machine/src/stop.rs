@@ -22,6 +22,8 @@ pub struct Fault {
     pub message: String,
     /// The likely fix.
     pub help: Option<String>,
+    /// What to say instead to a reader of C, who has never seen the instructions.
+    pub c_help: Option<&'static str>,
 }
 
 /// The faults that tools treat in a way of their own.
@@ -38,11 +40,23 @@ pub enum FaultKind {
 
 impl Fault {
     pub fn new(kind: FaultKind, message: impl ToString) -> Self {
-        Self { kind, message: message.to_string(), help: None }
+        Self { kind, message: message.to_string(), help: None, c_help: None }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn division_by_zero(message: impl ToString) -> Self {
+        let c_help = Some("test the divisor before dividing");
+        Self { c_help, ..Self::new(FaultKind::DivisionByZero, message) }
+    }
+
+    /// An access or a jump has gone astray, or has found what another has damaged.
+    pub fn astray(message: impl ToString) -> Self {
+        let c_help =
+            Some("look for an index outside its array, or a pointer that is NULL or was never set");
+        Self { c_help, ..Self::new(FaultKind::Other, message) }
     }
 
     /// `detail` says what the stack ran into.

@@ -64,15 +64,16 @@ impl Cause {
 impl From<Cause> for Stop {
     #[cold]
     fn from(cause: Cause) -> Self {
-        let kind = match cause {
+        let fault = match cause {
             Cause::Memory(access) => return access.into(),
             Cause::SumOverflow(..) | Cause::DifferenceOverflow(..) | Cause::ProductOverflow => {
-                FaultKind::ArithmeticOverflow
+                Fault::new(FaultKind::ArithmeticOverflow, cause)
             }
-            Cause::DivisionByZero => FaultKind::DivisionByZero,
-            _ => FaultKind::Other,
+            Cause::DivisionByZero => Fault::division_by_zero(cause),
+            Cause::WildJump(_) | Cause::NoInstruction(_) => Fault::astray(cause),
+            _ => Fault::new(FaultKind::Other, cause),
         };
-        Fault { help: cause.help().map(Into::into), ..Fault::new(kind, cause) }.into()
+        Fault { help: cause.help().map(Into::into), ..fault }.into()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why a program cannot go on.
 
-use machine::{Fault, FaultKind, Stop, Word};
+use machine::{Fault, Stop, Word};
 
 use crate::convention::SCREEN;
 
@@ -39,9 +39,9 @@ impl From<Cause> for Stop {
             Cause::DivisionByZero { .. } => {
                 let help =
                     "the divisor is the value pushed last; test it with `IF_GOTO` before dividing";
-                return Fault::new(FaultKind::DivisionByZero, cause).help(help).into();
+                return Fault::division_by_zero(cause).help(help).into();
             }
         };
-        Fault::new(FaultKind::Other, cause).help(help).into()
+        Fault::astray(cause).help(help).into()
     }
 }

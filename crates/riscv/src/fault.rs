@@ -62,9 +62,11 @@ impl Cause {
 impl From<Cause> for Stop {
     #[cold]
     fn from(cause: Cause) -> Self {
-        if let Cause::Memory(access) = cause {
-            return access.into();
-        }
-        Fault { help: cause.help().map(Into::into), ..Fault::new(FaultKind::Other, cause) }.into()
+        let fault = match cause {
+            Cause::Memory(access) => return access.into(),
+            Cause::WildJump(_) | Cause::NoInstruction(_) => Fault::astray(cause),
+            _ => Fault::new(FaultKind::Other, cause),
+        };
+        Fault { help: cause.help().map(Into::into), ..fault }.into()
     }
 }

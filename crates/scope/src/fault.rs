@@ -1,6 +1,6 @@
 //! Why an instruction does not complete. Causes are small, and are worded after the loop stops.
 
-use machine::{Fault, FaultKind, Stop, Word};
+use machine::{Fault, Stop, Word};
 use syntax::text::count;
 
 use crate::convention::STACK_ENTRIES;
@@ -55,7 +55,7 @@ impl From<Cause> for Fault {
                 "entries are 4 apart, and an address from `scope_addr` is good only until its scope closes"
             }
             Cause::DivisionByZero(_) => {
-                let fault = Fault::new(FaultKind::DivisionByZero, cause);
+                let fault = Fault::division_by_zero(cause);
                 return fault.help("the divisor is the value pushed last; test it first");
             }
             Cause::Jump(_) => "instructions are counted from 0; a label saves the counting",
@@ -63,7 +63,7 @@ impl From<Cause> for Fault {
             Cause::Return(_) => "leave exactly one value, the result, above the return index",
             Cause::RanOff => "finish the main program with `end`, and each function with `return`",
         };
-        Fault::new(FaultKind::Other, cause).help(help)
+        Fault::astray(cause).help(help)
     }
 }
 

@@ -48,20 +48,9 @@ impl Loaded {
         pc: Address,
         monitor: Option<&Monitor>,
     ) -> Diagnostic {
-        let (machine_pc, pc) = (pc, monitor.map_or(pc, |monitor| monitor.user_address(pc)));
-        // A machine's advice names instructions and registers, which mean nothing to a reader of C.
-        let is_about_assembly = fault.kind == FaultKind::Other
-            && fault.help.as_ref().is_some_and(|help| help.contains('`'));
-        let help = match self.c_span(machine_pc) {
-            Some(_) if fault.kind == FaultKind::DivisionByZero => {
-                Some("test the divisor before dividing".into())
-            }
-            Some(_) if is_about_assembly => Some(
-                "look for an index outside its array, or a pointer that is NULL or was never set"
-                    .into(),
-            ),
-            _ => fault.help.clone(),
-        };
+        let pc = monitor.map_or(pc, |monitor| monitor.user_address(pc));
+        let c_help = fault.c_help.filter(|_| self.c_span(pc).is_some());
+        let help = c_help.map(Into::into).or_else(|| fault.help.clone());
         let diagnostic = Diagnostic { help, ..self.at(pc, &fault.message, "") };
         self.with_chain(diagnostic, &monitor.map_or(Vec::new(), Monitor::chain))
     }

@@ -1,6 +1,6 @@
 //! Why memory refuses an access. It is small data, worded only once the machine has stopped.
 
-use machine::{Address, Fault, FaultKind, Stop};
+use machine::{Address, Fault, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadAccess {
@@ -52,7 +52,7 @@ impl From<BadAccess> for Fault {
             Device(_) => "use the console services, 1 to 12",
             StoreToText(_) => "put variables after `.data`",
         };
-        Fault::new(FaultKind::Other, access).help(help)
+        Fault::astray(access).help(help)
     }
 }
 

@@ -153,6 +153,8 @@ impl Scan<'_> {
                     self.note_local(from, by, state, facts);
                 }
                 state.add(to, from, by);
+                facts.points_at_entry |= self.convention.region_of(to).is_some()
+                    && state.offset(to).is_some_and(|slot| self.word(slot) == 0);
             }
             Effect::Constant { to, value } => state.set_constant(to, value),
             Effect::Label { to } => state.set_label(to),

@@ -77,7 +77,7 @@ impl Cause {
             Cause::Read(0..) | Cause::Write(0..) if sp > LAST as Word => {
                 return Fault::stack_overflow(format!("SP is {sp}, and {self}"));
             }
-            Cause::NotData(_) => return Fault::new(FaultKind::Other, self),
+            Cause::NotData(_) => return Fault::astray(self),
             Cause::Overflow { .. } => {
                 let range = format!("a word holds {} to {}", Word::MIN, Word::MAX);
                 return Fault::new(FaultKind::ArithmeticOverflow, self).help(range);
@@ -93,7 +93,7 @@ impl Cause {
                 "at `EXIT`, the old FP must be on top of the stack, and the return address under it"
             }
             Cause::DivisionByZero(_) => {
-                let fault = Fault::new(FaultKind::DivisionByZero, self);
+                let fault = Fault::division_by_zero(self);
                 return fault.help("test the divisor first, with `JZER`");
             }
             Cause::Device(_) | Cause::NotForInput(_) | Cause::NotForOutput(_) => {
@@ -107,7 +107,7 @@ impl Cause {
                 "code lies in the same memory as data, so look for a `STORE` that overwrites it"
             }
         };
-        Fault::new(FaultKind::Other, self).help(help)
+        Fault::astray(self).help(help)
     }
 }
 
@@ -144,7 +144,7 @@ impl Clues {
             Cause::EndOfMemory => departure,
             _ => format!("{departure}; when the data there ran as code, {cause}"),
         };
-        Fault::new(FaultKind::Other, message).help(help)
+        Fault::astray(message).help(help)
     }
 }
 

@@ -61,7 +61,7 @@ pub fn signature(program: &Program, entry: Address, convention: &Convention) -> 
         locals,
         result_name: result.and_then(|slot| slot.name).map(String::from),
         result: is_void.then_some(Type::Void),
-        needed: None,
+        ..Signature::default()
     }
 }
 

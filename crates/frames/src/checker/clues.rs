@@ -1,6 +1,6 @@
 //! Things that are no breach in themselves, but are the likely cause if one follows.
 
-use machine::convention::{Link, Party, ResultPlace};
+use machine::convention::Link;
 use machine::{Address, Flow};
 
 use super::breach::{Breach, Kind};
@@ -61,8 +61,6 @@ impl Clues {
     pub fn overrun(&self, state: &State) -> Option<Breach> {
         let in_c =
             self.overwrites.iter().filter(|it| state.outline.origin(it.at.address).is_some());
-        // A variable-length array begins as a copy of the stack pointer, which is no linkage.
-        let in_c = in_c.filter(|it| it.link != Link::Saved(state.shadow.stack.pointer));
         let worst = in_c.min_by_key(|it| it.link != Link::ReturnAddress)?;
         let victim = state.calls.at(worst.victim).function;
         Some(Breach::harmful(worst.at, Kind::Overrun { link: worst.link, victim }))
@@ -102,48 +100,6 @@ impl Clues {
     pub fn first_suspect(&self) -> Option<Breach> {
         self.suspects.first().map(|&(_, breach)| breach)
     }
-}
-
-/// A call has just begun. Gives its breach, if it hands over too much or too little, and whether
-/// that is certain.
-#[inline(always)]
-pub fn wrong_count(state: &State, stated: Option<u32>) -> Option<(Breach, bool)> {
-    let (activation, function) = (&state.calls.current, state.function());
-    let (extent, caller) = (&activation.extent, state.calls.caller()?);
-    let breach = |given, wanted| {
-        Breach::harmful(
-            activation.called,
-            Kind::WrongCount { callee: activation.function, given, wanted },
-        )
-    };
-    let pushed = i64::from(extent.values_end - extent.values_start);
-    if let Some(stated) = stated.map(i64::from) {
-        if stated > pushed {
-            return Some((
-                Breach::harmful(activation.called, Kind::Unpushed { stated, pushed }),
-                true,
-            ));
-        }
-        let wanted = i64::from(function.signature.needed?);
-        return (stated != wanted).then(|| (breach(stated, wanted), false));
-    }
-    let convention = state.convention;
-    if convention.removes_arguments == Party::Caller || function.compiled.is_some() {
-        return None;
-    }
-    let has_slot = function.has_result && convention.result == ResultPlace::SlotBeforeArguments;
-    let wanted = i64::from(function.stack_words?) + i64::from(has_slot);
-    let marked = i64::from(extent.values?) + i64::from(has_slot);
-    let free = i64::from(extent.values_end)
-        - state.top_of_saves(state.depth() - 1).max(caller.extent.entry.into());
-    // An instruction that saves every register leaves the stack pointer on top of them.
-    let saved_pointer = Some(Link::Saved(convention.stack.pointer));
-    let is_saved_pointer = |&words: &i64| {
-        state.shadow.cell(i64::from(extent.values_end) - 1 - words).holds == saved_pointer
-    };
-    let given = marked.min(free);
-    let given = (0..given).find(is_saved_pointer).unwrap_or(given);
-    (given < wanted).then(|| (breach(given, wanted), false))
 }
 
 /// The start of the function whose first few instructions `address` lies among, if any.

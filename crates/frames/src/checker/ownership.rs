@@ -1,7 +1,7 @@
 //! `outside-frame`: which slots a function may name through the stack and frame pointers.
 
 use machine::convention::{Link, Party, PointsAt, Region, ResultPlace};
-use machine::{Access, Address, Register, Word};
+use machine::{Access, Address, Register};
 
 use super::breach::{Breach, Kind, Trespass};
 use crate::state::{Moment, State};
@@ -50,9 +50,10 @@ fn trespass(state: &State, pointer: Register, slot: i64, access: Access) -> Opti
             trespass => trespass,
         },
         Region::FrameIfSet => {
-            // A pointer to a variable at the caller's edge looks just like a frame pointer.
+            // Only the code tells it from a pointer to a variable at the caller's edge.
             let edge = i64::from(extent.entry) - 1;
-            let is_frame_pointer = pointed > edge || pointed == edge && !may_point_at_caller(state);
+            let is_frame_pointer =
+                pointed > edge || pointed == edge && state.function().signature.points_at_entry;
             let is_set =
                 !state.is_untouched(pointer) && is_frame_pointer && pointed < state.shadow.height;
             if is_set { outside_frame(state, pointer, slot, access) } else { None }
@@ -63,13 +64,6 @@ fn trespass(state: &State, pointer: Register, slot: i64, access: Access) -> Opti
             (!locals.contains(&slot)).then_some(Trespass::PastLocals)
         }
     }
-}
-
-/// Whether the innermost function may have got the address of one of its caller's variables.
-fn may_point_at_caller(state: &State) -> bool {
-    let is_on_stack = |&word: &Word| state.shadow.is_live(state.shadow.slot(word as Address));
-    state.outline.origin(state.now.address).is_some()
-        || state.calls.arguments_at(state.depth()).iter().flatten().any(is_on_stack)
 }
 
 fn outside_frame(state: &State, pointer: Register, slot: i64, access: Access) -> Option<Trespass> {

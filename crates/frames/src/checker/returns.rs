@@ -74,14 +74,11 @@ pub fn failed_return(state: &State) -> Option<Breach> {
     imbalance(at, if is_callees_job { -missing.max(0) } else { 0 }, Evidence::FailedReturn)
 }
 
-/// The stack pointer is about to be loaded from `slot`, as by `POPR`. The word in which it
+/// The stack pointer is about to be popped from `slot`, as by `POPR`. The word in which it
 /// was saved shows how far off the stack is.
 pub fn shifted_restore(state: &State, slot: i64) -> Option<Breach> {
     const FARTHEST: i64 = 16;
-    // Only word machines have such an instruction. Other loads make room for a variable-length array.
-    if state.convention.platform.layout.has_bytes
-        || state.outline.origin(state.now.address).is_some()
-    {
+    if slot != state.shadow.height - 1 {
         return None;
     }
     let value = state.shadow.cell(slot).value;
@@ -103,9 +100,7 @@ pub fn unsaved_pointer(state: &State, slot: i64) -> Option<Breach> {
     let frame = i64::from(state.calls.current.extent.entry)..=shadow.height;
     let is_saved = cell.holds == Some(Link::Saved(shadow.stack.pointer))
         || frame.contains(&shadow.height_at(cell.value));
-    let is_by_hand = state.outline.origin(state.now.address).is_none();
-    (state.depth() > 0 && is_by_hand && !is_saved)
-        .then(|| Breach::harmful(state.now, Kind::UnsavedPointer))
+    (state.depth() > 0 && !is_saved).then(|| Breach::harmful(state.now, Kind::UnsavedPointer))
 }
 
 /// Blames `cause` if the stack pointer is off a word boundary.

@@ -25,6 +25,8 @@ pub struct Facts {
     /// How many words of arguments each of its returns removes.
     pub popped: Vec<u32>,
     pub locals: u32,
+    /// See [`Signature::points_at_entry`].
+    pub points_at_entry: bool,
     /// The result registers that it may have written when it returns.
     pub results: RegisterSet,
     /// Those whose value it has not used itself.
@@ -81,6 +83,7 @@ impl Facts {
             parameters: parameters.unwrap_or_default(),
             locals: vec![Variable::UNNAMED; self.locals as usize],
             result: self.result(convention),
+            points_at_entry: self.points_at_entry,
             ..Signature::default()
         }
     }
