@@ -18,8 +18,8 @@ pub use focus::{At, completeness};
 pub use run::Run;
 pub use table::Row;
 
-use crate::Loaded;
 use crate::picture::StackPicture;
+use crate::{CheckedRun, Loaded};
 
 pub struct Comparison {
     pub runs: Vec<Run>,
@@ -54,10 +54,23 @@ pub enum Verdict {
 
 /// `host` supplies input and files. Every run sees the same input, clock and seed.
 pub fn compare(programs: Vec<Loaded>, host: &mut dyn Host, max_steps: u64) -> Comparison {
+    let starts = programs.iter().map(CheckedRun::new).collect();
+    compare_from(programs, starts, host, max_steps)
+}
+
+/// The same, where each program has a start of its own, as for a case of a lab.
+pub fn compare_from(
+    programs: Vec<Loaded>,
+    starts: Vec<CheckedRun>,
+    host: &mut dyn Host,
+    max_steps: u64,
+) -> Comparison {
     let mut recording = Recording::default();
     let titles = titles(&programs);
-    let runs: Vec<Run> = (programs.into_iter().zip(titles))
-        .map(|(program, title)| Run::new(title, program, host, &mut recording, max_steps))
+    let runs: Vec<Run> = (programs.into_iter().zip(starts).zip(titles))
+        .map(|((program, start), title)| {
+            Run::new(title, program, start, host, &mut recording, max_steps)
+        })
         .collect();
 
     let verdict = verdict(&runs);

@@ -6,7 +6,6 @@ use std::collections::HashSet;
 use frames::{Invocation, Value};
 use machine::Address;
 use serde::Serialize;
-use suite::CheckedRun;
 use suite::calls::{CallStream, Milestone};
 use suite::compare::{Alignment, Run};
 use syntax::text;
@@ -64,7 +63,7 @@ impl Timeline {
     /// `recordings` were made of `runs`, with the same `functions`.
     pub fn new(runs: &[Run], recordings: &[RecordedRun], functions: &HashSet<String>) -> Self {
         let stream = |(run, recorded): (&Run, &RecordedRun)| match recorded.cut_at {
-            Some(step) => CallStream::new(CheckedRun::new(&run.program), step),
+            Some(step) => CallStream::new(run.start.clone(), step),
             None => run.calls(),
         };
         let streams = runs.iter().zip(recordings).map(stream);

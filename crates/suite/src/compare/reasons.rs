@@ -41,9 +41,9 @@ pub(super) fn explain(
     let wraps = |&(wide, narrow): &(i64, i64)| {
         wide != narrow && wide << (64 - bits) >> (64 - bits) == narrow
     };
-    if let Some((wide, narrow)) =
-        printed.into_iter().chain(difference.into_iter().flat_map(values)).find(wraps)
-    {
+    // By the time that it is printed, the wider word may have wrapped around too.
+    let mut pairs = difference.into_iter().flat_map(values).chain(printed);
+    if let Some((wide, narrow)) = pairs.find(wraps) {
         return Some(format!(
             "{title} has {bits}-bit words: {wide} does not fit, and wraps around to {narrow}."
         ));

@@ -18,6 +18,8 @@ pub struct Run {
     pub steps: u64,
     pub costs: Costs,
     pub traffic: Traffic,
+    /// Before its first step.
+    pub start: CheckedRun,
     /// As it was at the end.
     pub end: CheckedRun,
     recording: Recording,
@@ -72,23 +74,24 @@ impl Run {
     pub(super) fn new(
         title: String,
         program: Loaded,
+        start: CheckedRun,
         outer: &mut dyn Host,
         input: &mut Recording,
         max_steps: u64,
     ) -> Self {
         let mut recorder =
             Recorder::new(RunHost { outer, input, position: 0, own: Buffers::new("") });
-        let mut run = CheckedRun::new(&program);
+        let mut run = start.clone();
         run.monitor.start_meter();
         let mut near_deepest = (run.clone(), 0);
         let stop = loop {
-            let (start, depth) =
+            let (before, depth) =
                 ((run.clone(), recorder.recording.end()), run.monitor.costs().max_depth);
             // Long enough for the copy to cost nothing.
             let stretch = (run.footprint() as u64 * 4).max(1 << 18);
             let stop = run.finish(&mut recorder, max_steps.min(run.steps() + stretch));
             if run.monitor.costs().max_depth > depth {
-                near_deepest = start;
+                near_deepest = before;
             }
             if stop != Stop::Paused || run.steps() >= max_steps {
                 break stop;
@@ -103,6 +106,7 @@ impl Run {
             steps: run.steps(),
             costs: run.monitor.costs(),
             traffic: run.monitor.traffic(),
+            start,
             end: run,
             recording: recorder.recording,
             near_deepest,
@@ -125,7 +129,7 @@ impl Run {
 
     /// This run again from its start, to be taken through with [`Run::replay`].
     pub fn calls(&self) -> CallStream {
-        CallStream::new(CheckedRun::new(&self.program), self.replay_steps())
+        CallStream::new(self.start.clone(), self.replay_steps())
     }
 
     /// From the latest point kept at which call `number` of `function` is still to come.
