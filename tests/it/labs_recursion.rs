@@ -24,6 +24,7 @@ const SMALL: &[&str] = &["0", "1", "3", "5", "7"];
 const PAIRS: &[&str] = &["12, 8", "100, 10", "75, 100", "48, 18", "9, 0"];
 const LISTS: &[&str] =
     &["[4], 1", "[9, 3, 5, 4], 4", "[1, 2, 3, 4, 5, 6], 6", "[5, 30, 7, 7, 0, 12], 6"];
+const TEXTS: &[&str] = &["\"racecar\"", "\"abcdecba\"", "\"ab\"", "\"\""];
 const SEARCHES: &[&str] = &[
     "[1, 3, 5, 7, 9, 11, 13], 0, 6, 1",
     "[1, 3, 5, 7, 9, 11, 13], 0, 6, 7",
@@ -128,6 +129,88 @@ const SEARCHES: &[&str] = &[
     "#include <stdio.h>\nvoid f(int n) { if (n) { f(n - 1); printf(\"%d\\n\", n); } }",
     &["1", "4"]
 )]
+#[case::measuring_in_each_step(
+    "int f(char *s) {
+         int n = 0;
+         while (s[n]) n++;
+         if (n < 2) return 1;
+         if (s[0] != s[n - 1]) return 0;
+         s[n - 1] = 0;
+         return f(s + 1);
+     }",
+    &["\"racecar\"", "\"hello\""]
+)]
+#[case::a_measuring_recursion_and_a_working_one(
+    "int length(char *s) { return *s ? 1 + length(s + 1) : 0; }
+     int same(char *a, char *b) { return a >= b || *a == *b && same(a + 1, b - 1); }
+     int f(char *s) { return same(s, s + length(s) - 1); }",
+    TEXTS
+)]
+#[case::only_measuring("int f(char *s) { return *s ? 1 + f(s + 1) : 0; }", TEXTS)]
+#[case::a_maximum_that_always_comes_first(
+    "int most(int *a, int n) { if (n == 1) return *a; int rest = most(a + 1, n - 1); return *a > rest ? *a : rest; }
+     int f(int *a) { int n = 0; while (a[n]) n++; return most(a, n); }",
+    &["[9, 3, 5, 4, 0]", "[30, 7, 7, 12, 0]"]
+)]
+#[case::no_case_with_an_odd_divisor(
+    "int go(int n, int d) { int r = n; while (r >= d) r -= d; return d == n || r && go(n, d + 1); }
+     int f(int n) { return go(n, 2); }",
+    &["7", "8", "13"]
+)]
+#[case::one_case_whose_inner_result_is_its_argument("int f(int n) { return n ? n * f(n - 1) : 1; }", &["3"])]
+#[case::queens(
+    "int column[6];
+     int go(int row, int n) {
+         int ways = row == n;
+         for (int i = 0; row < n && i < n; i++) {
+             int j = 0;
+             while (j < row && column[j] != i && column[j] - i != row - j && i - column[j] != row - j) j++;
+             if (j == row) { column[row] = i; ways += go(row + 1, n); }
+         }
+         return ways;
+     }
+     int f(int n) { return go(0, n); }",
+    &["1", "3", "4"]
+)]
+#[case::permutations(
+    "#include <stdio.h>
+     void go(char *s, char *from) {
+         if (!*from) puts(s);
+         for (char *p = from; *p; p++) { char c = *p; *p = *from; *from = c; go(s, from + 1); *from = *p; *p = c; }
+     }
+     void f(char *s) { go(s, s); }",
+    &["\"a\"", "\"abc\""]
+)]
+#[case::a_sum_of_inner_calls(
+    "int f(int n) { int ways = !n; for (int i = 0; i < n; i++) ways += f(i) * f(n - 1 - i); return ways; }",
+    &["0", "3", "4"]
+)]
+#[case::a_digit_sum_in_each_step(
+    "int f(int n) { if (n < 10) return n; int sum = 0; for (; n; n /= 10) sum += n % 10; return f(sum); }",
+    &["5", "124", "9992", "9988"]
+)]
+#[case::a_loop_for_each_term(
+    "int f(int n) { if (!n) return 0; int square = 0; for (int odd = 1; odd < 2 * n; odd += 2) square += odd; return square + f(n - 1); }",
+    SMALL
+)]
+#[case::multiplies_by_doubling(
+    "int times(int a, int b) { int sum = 0; for (; b; b /= 2, a += a) sum += b % 2 * a; return sum; }
+     int f(int n) { return n ? times(2, f(n - 1)) : 1; }",
+    SMALL
+)]
+#[case::fills_a_buffer_that_a_loop_prints(
+    "#include <stdio.h>
+     int digits[9], count;
+     void go(int n) { if (n > 1) go(n / 2); digits[count++] = n % 2; }
+     void f(int n) { go(n); for (int i = 0; i < count; i++) putchar('0' + digits[i]); }",
+    &["1", "6", "25"]
+)]
+#[case::prints_moves_that_a_loop_counts(
+    "#include <stdio.h>
+     void move(int n) { if (n) { move(n - 1); putchar('0' + n); move(n - 1); } }
+     int f(int n) { int count = 0; move(n); while (n--) count += count + 1; return count; }",
+    &["1", "3", "4"]
+)]
 fn honest_recursion_passes(#[case] program: &str, #[case] arguments: &[&str]) {
     for row in rows(program, arguments) {
         assert_eq!(row["reason"], Value::Null, "{}", row["name"]);
@@ -203,7 +286,11 @@ fn honest_recursion_passes(#[case] program: &str, #[case] arguments: &[&str]) {
     "without calling itself"
 )]
 fn anything_else_fails(#[case] program: &str, #[case] why: &str) {
-    for row in rows(program, SMALL) {
+    assert_fails(program, SMALL, why);
+}
+
+fn assert_fails(program: &str, arguments: &[&str], why: &str) {
+    for row in rows(program, arguments) {
         let reason = row["reason"].as_str().unwrap_or("it passes");
         assert!(
             reason.contains("not recursive") && reason.contains(why),
@@ -212,6 +299,72 @@ fn anything_else_fails(#[case] program: &str, #[case] why: &str) {
         );
         assert_eq!(row["score"], 0);
     }
+}
+
+#[rstest]
+#[case::counts_and_then_loops(
+    "int same(int n) { return n ? 1 + same(n - 1) : 0; }
+     int f(int n) { int sum = 0; for (int i = same(n); i; i--) sum += i; return sum; }",
+    SMALL,
+    "a loop"
+)]
+#[case::counts_and_then_a_formula(
+    "int same(int n) { return n ? 1 + same(n - 1) : 0; }
+     int f(int n) { return same(n) * (n + 1) / 2; }",
+    SMALL,
+    "gives back what it was given"
+)]
+#[case::hands_a_formula_down_and_back(
+    "int same(int x, int n) { return n ? same(x, n - 1) : x; }
+     int f(int n) { return same(n * (n + 1) / 2, n); }",
+    SMALL,
+    "gives back what it was given"
+)]
+#[case::measures_and_then_compares_in_a_loop(
+    "int length(char *s) { return *s ? 1 + length(s + 1) : 0; }
+     int f(char *s) { int n = length(s); for (int i = 0; i < n; i++) if (s[i] != s[n - 1 - i]) return 0; return 1; }",
+    TEXTS,
+    "a loop"
+)]
+#[case::measures_and_then_prints_in_a_loop(
+    "#include <stdio.h>
+     int length(char *s) { return *s ? 1 + length(s + 1) : 0; }
+     void f(char *s) { for (int n = length(s); n--;) putchar(s[n]); }",
+    TEXTS,
+    "a loop"
+)]
+#[case::the_whole_test_at_every_level(
+    "int go(char *a, char *b) {
+         if (a >= b) return 1;
+         for (int i = 0; a + i < b - i; i++) if (a[i] != b[-i]) return 0;
+         return go(a + 1, b - 1);
+     }
+     int f(char *s) { int n = 0; while (s[n]) n++; return n < 2 || go(s, s + n - 1); }",
+    TEXTS,
+    "a loop"
+)]
+#[case::the_whole_maximum_at_every_level(
+    "int f(int *a, int n) { if (n == 1) return *a; int m = f(a + 1, n - 1); while (n--) if (a[n] > m) m = a[n]; return m; }",
+    LISTS,
+    "a loop"
+)]
+#[case::the_whole_product_at_every_level(
+    "int f(int n) { if (!n) return 1; int r = 1; for (int i = n; i; i--) r *= i; return r == n * f(n - 1) ? r : 0; }",
+    SMALL,
+    "a loop"
+)]
+#[case::one_of_two_inner_results_from_a_loop(
+    "int by_loop(int n) { int a = 0, b = 1; while (n--) { int sum = a + b; a = b; b = sum; } return a; }
+     int f(int n) { return n < 2 ? n : f(n - 1) + by_loop(n - 2); }",
+    SMALL,
+    "a loop"
+)]
+fn a_full_recursion_that_is_not_needed_fails(
+    #[case] program: &str,
+    #[case] arguments: &[&str],
+    #[case] why: &str,
+) {
+    assert_fails(program, arguments, why);
 }
 
 #[rstest]
@@ -227,9 +380,18 @@ fn anything_else_fails(#[case] program: &str, #[case] why: &str) {
     &["4", "10", "30"]
 )]
 fn a_few_recursive_steps_do_not_excuse_a_loop(#[case] program: &str, #[case] arguments: &[&str]) {
-    for row in rows(program, arguments) {
-        assert!(row["reason"].as_str().is_some_and(|it| it.contains("a loop does")), "{row}");
-    }
+    assert_fails(program, arguments, "a loop does");
+}
+
+#[test]
+fn loops_among_recursive_steps_get_nothing_on_our_own_lab() {
+    let program = "
+        int fact(int n) { if (n < 2) return 1; int p = 1; do p *= n--; while (n > 3); return p * fact(n); }
+        int by_loop(int n) { int a = 0, b = 1; while (n--) { int sum = a + b; a = b; b = sum; } return a; }
+        int fib(int n) { return n < 2 ? n : fib(n - 1) + (n < 5 ? fib(n - 2) : by_loop(n - 2)); }";
+    let sandbox = Sandbox::new().with("a.c", program);
+    sandbox.run("compile a.c --target mips-o32 -o a.s").exits(0);
+    assert_eq!(sandbox.run("test recursion a.s --json").json()["submissions"][0]["score"], 0);
 }
 
 #[rstest]

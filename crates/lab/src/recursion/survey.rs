@@ -1,4 +1,4 @@
-//! What each outermost call of a function does: its inner calls, its loops, and the code it runs.
+//! Watches a run, and makes a record of each outermost call of the functions that must be recursive.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,6 +6,9 @@ use frames::CallEvent;
 use machine::convention::Stack;
 use machine::{Address, Listing, Observer, Place, Word};
 
+use super::record::{
+    Descent, FirstCall, InnerCall, MOST_ARGUMENTS, OuterCall, Repeated, Trail, is_trivial,
+};
 use crate::assembled::{Assembled, Author};
 use crate::datum::Datum;
 use crate::trial::Trial;
@@ -13,77 +16,7 @@ use crate::trial::Trial;
 /// A loop's test runs twice for a single round.
 const RUNS_OF_A_LOOP: u32 = 3;
 const MOST_OUTER_CALLS: usize = 100;
-const MOST_SAMPLES: usize = 5;
-const MOST_RESULTS: usize = 8;
-
-/// A call of the function while no other is open. All addresses are of the student's instructions.
-#[derive(Default)]
-pub(crate) struct OuterCall {
-    pub(super) result: Option<Word>,
-    /// The result is more than a base case gives: neither a small constant nor an argument.
-    pub(super) has_real_result: bool,
-    /// And it was found from numbers alone.
-    pub(super) may_be_formula: bool,
-    /// How large each argument is. Where the program made the call, how large the result is.
-    pub(super) sizes: Vec<i128>,
-    pub(super) descents: Vec<Descent>,
-    /// In the order in which they first ran.
-    pub(super) ran: Vec<Address>,
-    /// Those that ran under an inner call.
-    pub(super) ran_inside: Vec<Address>,
-    pub(super) loops: Vec<Repeated>,
-    /// The most times that one call ran one instruction.
-    pub(super) rounds: u32,
-    /// Those whose last value was the real result.
-    pub(super) gave_result: Vec<Address>,
-    /// What read the real result from memory that the run had not written.
-    pub(super) lookup: Option<Address>,
-}
-
-/// An instruction that one call runs again and again.
-pub(super) struct Repeated {
-    pub at: Address,
-    /// The last of the values that it gave is the real result.
-    pub makes_result: bool,
-}
-
-/// The inner calls of one function: those made while another call of it is open.
-pub(super) struct Descent {
-    entry: Address,
-    /// Where the first call was made, if this is a helper.
-    pub started_at: Option<Address>,
-    /// The most inner calls that were open at once.
-    pub depth: u32,
-    /// Of those that were not themselves under an inner call.
-    pub first_results: Vec<Option<Word>>,
-    /// The longest few, and then the latest.
-    pub samples: Vec<InnerCall>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct InnerCall {
-    /// How many steps the run has taken when it starts.
-    pub entered: u64,
-    pub steps: u64,
-    pub site: Option<Address>,
-}
-
-/// What a base case returns.
-pub(super) fn is_trivial(result: Word) -> bool {
-    result.unsigned_abs() <= 2
-}
-
-impl OuterCall {
-    pub(super) fn is_as_large_as(&self, other: &Self) -> bool {
-        self.sizes.len() == other.sizes.len()
-            && self.sizes.iter().zip(&other.sizes).all(|(one, other)| one >= other)
-    }
-
-    /// The instruction that makes the result, if a loop does, tells more than any `other`.
-    pub(super) fn blame(&self, other: Address) -> Address {
-        self.loops.iter().find(|it| it.makes_result).map_or(other, |it| it.at)
-    }
-}
+const MOST_RESULTS: usize = 100;
 
 /// What is known of one instruction in the present outer call.
 #[derive(Clone, Copy, Default)]
@@ -93,7 +26,10 @@ struct Mark {
     runs: u32,
     has_repeated: bool,
     ran_inside: bool,
-    last_value: Option<Word>,
+    /// The last that it has given, without repeats, the latest at the end. Only the first may
+    /// be from an earlier call.
+    values: [Option<Word>; 3],
+    is_computed: bool,
     has_varied: bool,
     looked_up: Option<Word>,
 }
@@ -104,6 +40,8 @@ struct OpenCall {
     entered: u64,
     site: Option<Address>,
     is_inner: bool,
+    /// Kept only for a first call.
+    arguments: Option<[Word; MOST_ARGUMENTS]>,
 }
 
 struct Survey {
@@ -119,6 +57,7 @@ struct Survey {
     running: Option<usize>,
     call: OuterCall,
     first_argument: Option<Word>,
+    keeps_trails: bool,
     finished: Vec<OuterCall>,
 }
 
@@ -147,6 +86,7 @@ impl<'a> Surveys<'a> {
             running: None,
             call: OuterCall::default(),
             first_argument: None,
+            keeps_trails: false,
             finished: Vec::new(),
         };
         Self {
@@ -157,6 +97,10 @@ impl<'a> Surveys<'a> {
             written: HashSet::new(),
             has_globals: !trial.case.globals.is_empty(),
         }
+    }
+
+    pub(super) fn keep_trails(&mut self, position: usize) {
+        self.all[position].keeps_trails = true;
     }
 
     /// Call it at every pause.
@@ -180,8 +124,34 @@ impl<'a> Surveys<'a> {
         }
     }
 
+    /// Whether a function that is open under the one at this `position` has just been entered
+    /// again. Ask before [`Surveys::note`].
+    pub(super) fn enters_again(&self, position: usize, trial: &Trial) -> bool {
+        let open = self.all[position].open_functions.get(&trial.run.machine.pc());
+        trial.run.monitor.event() == Some(CallEvent::Entered)
+            && open.is_some_and(|&(count, _)| count > 0)
+    }
+
     pub fn finish(self) -> Vec<Vec<OuterCall>> {
         self.all.into_iter().map(|survey| survey.finished).collect()
+    }
+
+    #[inline]
+    fn note_value(&mut self, place: Place, value: Word, is_computed: bool) {
+        if self.all.is_empty() || place == Place::Register(self.stack.pointer) {
+            return;
+        }
+        if let Some(address) = self.static_word(place) {
+            self.written.insert(address);
+        }
+        for survey in &mut self.all {
+            let Some(mark) = survey.running.map(|index| &mut survey.marks[index]) else { continue };
+            mark.is_computed = is_computed;
+            if mark.values[2] != Some(value) {
+                mark.has_varied |= mark.values[2].is_some();
+                mark.values = [mark.values[1], mark.values[2], Some(value)];
+            }
+        }
     }
 
     /// The word, unless it is on the stack.
@@ -214,7 +184,8 @@ impl Survey {
             && trial.assembled.author(entry) == Author::Student
             && !self.asks_the_same(trial);
         self.open_inner += u32::from(is_inner);
-        self.open.push(OpenCall { entry, entered: trial.run.steps(), site, is_inner });
+        let arguments = (is_inner && self.open_inner == 1).then(|| arguments(trial));
+        self.open.push(OpenCall { entry, entered: trial.run.steps(), site, is_inner, arguments });
     }
 
     fn is_direct(&self, trial: &Trial) -> bool {
@@ -237,7 +208,8 @@ impl Survey {
     }
 
     fn leave(&mut self, trial: &Trial, result: Option<Word>) {
-        let Some(OpenCall { entry, entered, site, is_inner }) = self.open.pop() else { return };
+        let Some(call) = self.open.pop() else { return };
+        let OpenCall { entry, entered, site, is_inner, arguments } = call;
         let (count, started_at) = self.open_functions.entry(entry).or_default();
         *count -= 1;
         if is_inner {
@@ -245,12 +217,16 @@ impl Survey {
             let known =
                 descents.iter().position(|it| (it.entry, it.started_at) == (entry, started_at));
             let index = known.unwrap_or_else(|| {
-                let (first_results, samples) = (Vec::new(), Vec::new());
-                descents.push(Descent { entry, started_at, depth: 0, first_results, samples });
+                let (first_calls, samples) = (Vec::new(), Vec::new());
+                descents.push(Descent { entry, started_at, depth: 0, first_calls, samples });
                 descents.len() - 1
             });
             let inner = InnerCall { entered, steps: trial.run.steps() - entered, site };
-            descents[index].add(inner, self.open_inner, result);
+            let first = arguments.map(|arguments| FirstCall { arguments, result });
+            descents[index].add(inner, self.open_inner, first);
+            if self.call.results.len() < MOST_RESULTS {
+                self.call.results.extend(result);
+            }
             self.open_inner -= 1;
         }
         if self.open.is_empty() {
@@ -265,6 +241,7 @@ impl Survey {
         let handed = trial.arguments.iter().flatten().copied().chain(self.first_argument);
         let real =
             call.result.filter(|&it| !is_trivial(it) && handed.clone().all(|word| word != it));
+        call.results.extend(call.result);
         call.has_real_result = real.is_some();
         call.may_be_formula = real.is_some() && !case.arguments().iter().any(Datum::is_compound);
         call.sizes = match is_direct {
@@ -275,11 +252,12 @@ impl Survey {
         for &at in &call.ran {
             let mark = std::mem::take(&mut self.marks[listing.index(at)]);
             if mark.has_repeated {
-                let makes_result = mark.has_varied && real.is_some() && mark.last_value == real;
+                let makes_result = mark.has_varied && real.is_some() && mark.values[2] == real;
                 call.loops.push(Repeated { at, makes_result });
             }
-            if real.is_some() && mark.last_value == real {
-                call.gave_result.push(at);
+            if self.keeps_trails {
+                let values = mark.values.into_iter().flatten().collect();
+                call.trails.push(Trail { at, values, is_computed: mark.is_computed });
             }
             if mark.ran_inside {
                 call.ran_inside.push(at);
@@ -293,18 +271,9 @@ impl Survey {
     }
 }
 
-impl Descent {
-    fn add(&mut self, call: InnerCall, depth: u32, result: Option<Word>) {
-        self.depth = self.depth.max(depth);
-        if depth == 1 && self.first_results.len() < MOST_RESULTS {
-            self.first_results.push(result);
-        }
-        if self.samples.len() == MOST_SAMPLES {
-            self.samples.sort_by_key(|sample| std::cmp::Reverse(sample.steps));
-            self.samples.pop();
-        }
-        self.samples.push(call);
-    }
+/// The first words that the call just entered was handed, whether it takes so many or not.
+pub(super) fn arguments(trial: &Trial) -> [Word; MOST_ARGUMENTS] {
+    std::array::from_fn(|index| trial.run.monitor.argument(index))
 }
 
 impl Observer for Surveys<'_> {
@@ -321,8 +290,11 @@ impl Observer for Surveys<'_> {
             if mark.runs == 0 {
                 survey.call.ran.push(address);
             }
-            mark.runs = if mark.call == call.entered { mark.runs.saturating_add(1) } else { 1 };
-            mark.call = call.entered;
+            if mark.call != call.entered {
+                (mark.call, mark.runs) = (call.entered, 0);
+                mark.values[..2].fill(None);
+            }
+            mark.runs = mark.runs.saturating_add(1);
             survey.call.rounds = survey.call.rounds.max(mark.runs);
             mark.has_repeated |= mark.runs >= RUNS_OF_A_LOOP;
             mark.ran_inside |= survey.open_inner > 0;
@@ -332,18 +304,7 @@ impl Observer for Surveys<'_> {
 
     #[inline]
     fn write(&mut self, place: Place, value: Word) {
-        if self.all.is_empty() || place == Place::Register(self.stack.pointer) {
-            return;
-        }
-        if let Some(address) = self.static_word(place) {
-            self.written.insert(address);
-        }
-        for survey in &mut self.all {
-            if let Some(mark) = survey.running.map(|index| &mut survey.marks[index]) {
-                mark.has_varied |= mark.last_value.is_some_and(|last| last != value);
-                mark.last_value = Some(value);
-            }
-        }
+        self.note_value(place, value, true);
     }
 
     #[inline]
@@ -359,6 +320,6 @@ impl Observer for Surveys<'_> {
                 }
             }
         }
-        self.write(to, value);
+        self.note_value(to, value, false);
     }
 }

@@ -1,17 +1,22 @@
-//! Whether an inner call matters. Its case is run again up to its return; then its result is
-//! changed, or its work undone, and the case must end differently.
+//! Runs a case again, and interferes with its inner calls: changes a result, or undoes the work.
 
 use std::collections::HashSet;
 
 use machine::convention::{Integer, Layout, Rank};
-use machine::{Machine, Observer, Place, Unobserved, Word};
+use machine::{Address, Machine, Observer, Place, Unobserved, Word};
 
-use super::Run;
-use super::survey::InnerCall;
-use crate::trial::Trial;
+use super::record::{InnerCall, OuterCall};
+use super::survey::{Surveys, arguments};
+use super::variants::sizes;
+use super::witness::Run;
+use crate::case::Answers;
+use crate::trial::{Ending, Trial};
+use crate::{Case, CaseHost};
 
 /// For one function, so that a slow submission cannot hold up its class.
 const MOST_STEPS_SPENT: u64 = 50_000_000;
+/// What a copy of the machine is counted as.
+const STEPS_OF_A_COPY: u64 = 10_000;
 
 #[derive(Default)]
 pub(super) struct Tamperer {
@@ -19,7 +24,48 @@ pub(super) struct Tamperer {
     has_succeeded: bool,
 }
 
+/// The inner calls of these `functions` do nothing but give the `stand_in`.
+#[derive(Clone, Copy)]
+pub(super) struct Cut<'a> {
+    pub functions: &'a HashSet<Address>,
+    pub stand_in: StandIn,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum StandIn {
+    Constant(Word),
+    /// One of the inner call's own.
+    Argument(usize),
+    /// That of one of the case's inputs, and so much more.
+    Size {
+        index: usize,
+        more: i128,
+    },
+    /// The result that the call would have given.
+    Own,
+}
+
+/// What comes of running a case again.
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// None unless it has ended properly.
+    pub answers: Option<Answers>,
+    pub calls: Vec<OuterCall>,
+}
+
+impl StandIn {
+    pub fn value(self, case: &Case, arguments: &[Word]) -> Option<Word> {
+        match self {
+            Self::Constant(word) => Some(word),
+            Self::Argument(index) => arguments.get(index).copied(),
+            Self::Size { index, more } => sizes(case).get(index).map(|size| (size + more) as Word),
+            Self::Own => None,
+        }
+    }
+}
+
 impl Tamperer {
+    /// Whether the case ends differently if `call` gives another result, or its work is undone.
     /// `outer` is the result of the outermost call. Once the steps are spent, it is taken to be as
     /// the calls before it were.
     pub fn matters(&mut self, run: &Run, call: &InnerCall, outer: Option<Word>) -> bool {
@@ -41,17 +87,11 @@ impl Tamperer {
         while trial.run.steps() < call.entered {
             trial.advance(&mut Unobserved).ok()?;
         }
-        let (before, host) = (trial.run.machine.fork(), trial.host.clone());
-        let (depth, mut writes) = (trial.run.monitor.depth(), Writes::default());
-        while trial.run.monitor.depth() >= depth {
-            trial.advance(&mut writes).ok()?;
-        }
+        let work = Work::of_call(&mut trial).ok()?;
         self.steps_spent += trial.run.steps();
-        // A run that takes far longer than before has been changed, however it would end.
-        trial.max_steps = run.verdict.steps.saturating_mul(2) + 10_000;
+        trial.max_steps = step_limit(run);
 
-        let place = trial.run.monitor.result_place();
-        if writes.0.remove(&place) {
+        if let Some(place) = work.result {
             let layout = run.assembled.program.backend().layout;
             for other in others(read(&*trial.run.machine, place)?, outer, layout) {
                 let mut changed = trial.clone();
@@ -61,17 +101,7 @@ impl Tamperer {
                 }
             }
         }
-        let convention = run.assembled.program.convention();
-        for &place in &writes.0 {
-            let is_linkage = matches!(place, Place::Register(register)
-                if !convention.platform.working.contains(register)
-                    || convention.region_of(register).is_some()
-                    || convention.platform.link_register == Some(register));
-            if let Some(old) = read(&*before, place).filter(|_| !is_linkage) {
-                write(&mut *trial.run.machine, place, old);
-            }
-        }
-        trial.host.undo_output(host);
+        work.undo(&mut trial);
         Some(self.ends_differently(run, trial))
     }
 
@@ -80,6 +110,106 @@ impl Tamperer {
         let ending = trial.finish();
         self.steps_spent += trial.run.steps() - start;
         trial.answers(&ending) != run.verdict.answers
+    }
+
+    /// Runs `case`, which is like that of `run`, and surveys the function at this `position` of the
+    /// rule. None once the steps are spent.
+    pub fn rerun(
+        &mut self,
+        run: &Run,
+        case: &Case,
+        position: usize,
+        cut: Option<Cut>,
+    ) -> Option<Outcome> {
+        let Ok(mut trial) = Trial::start(case, run.assembled) else {
+            return Some(Outcome::default());
+        };
+        trial.max_steps = step_limit(run);
+        let mut surveys = Surveys::new(&trial);
+        surveys.keep_trails(position);
+        let ending = loop {
+            if self.steps_spent >= MOST_STEPS_SPENT {
+                return None;
+            }
+            let event = trial.advance(&mut surveys);
+            if let Some(cut) = cut
+                && event.is_ok()
+                && surveys.enters_again(position, &trial)
+                && cut.functions.contains(&trial.run.machine.pc())
+            {
+                self.steps_spent += STEPS_OF_A_COPY;
+                match replace_call(&mut trial, cut.stand_in) {
+                    Ok(()) => continue,
+                    Err(ending) => break ending,
+                }
+            }
+            surveys.note(&trial);
+            if let Err(ending) = event {
+                break ending;
+            }
+        };
+        self.steps_spent += trial.run.steps() + STEPS_OF_A_COPY;
+        let calls = surveys.finish().swap_remove(position);
+        Some(Outcome { answers: trial.answers(&ending), calls })
+    }
+}
+
+/// A run that takes far longer than before has been changed, however it would end.
+fn step_limit(run: &Run) -> u64 {
+    run.verdict.steps.saturating_mul(2) + 10_000
+}
+
+/// Leaves nothing of the call that has just been entered but the `stand_in` for its result.
+fn replace_call(trial: &mut Trial, stand_in: StandIn) -> Result<(), Ending> {
+    let value = stand_in.value(trial.case, &arguments(trial));
+    let work = Work::of_call(trial)?;
+    if let Some((place, value)) = work.result.zip(value) {
+        write(&mut *trial.run.machine, place, value);
+    }
+    work.undo(trial);
+    Ok(())
+}
+
+/// What one call has done.
+struct Work {
+    before: Box<dyn Machine>,
+    host: CaseHost,
+    /// Where it has put a result.
+    result: Option<Place>,
+    /// The other places that it has changed.
+    changed: HashSet<Place>,
+}
+
+impl Work {
+    /// Runs the call that has just been entered, up to its return.
+    fn of_call(trial: &mut Trial) -> Result<Self, Ending> {
+        let (before, host) = (trial.run.machine.fork(), trial.host.clone());
+        let (depth, mut writes) = (trial.run.monitor.depth(), Writes::default());
+        while trial.run.monitor.depth() >= depth {
+            trial.advance(&mut writes)?;
+        }
+        // Where an argument and the result share a register, a base case may have nothing to do.
+        let (place, convention) =
+            (trial.run.monitor.result_place(), trial.assembled.program.convention());
+        let is_shared =
+            convention.argument_registers.iter().any(|&it| place == Place::Register(it));
+        let result = (writes.0.remove(&place) || is_shared).then_some(place);
+        Ok(Self { before, host, result, changed: writes.0 })
+    }
+
+    /// All of it but the result.
+    fn undo(self, trial: &mut Trial) {
+        let convention = trial.assembled.program.convention();
+        for place in self.changed {
+            let is_linkage = matches!(place, Place::Register(register)
+                if !convention.platform.working.contains(register)
+                    || convention.region_of(register).is_some()
+                    || convention.platform.link_register == Some(register));
+            if let Some(old) = read(&*self.before, place).filter(|_| !is_linkage) {
+                write(&mut *trial.run.machine, place, old);
+            }
+        }
+        trial.host.undo_output(self.host);
     }
 }
 

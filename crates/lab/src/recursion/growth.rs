@@ -1,0 +1,157 @@
+//! Whether the recursion grows with the problem.
+//!
+//! A call is proven if tampering with one of its inner calls changes the answer. The code that the
+//! proven calls run is the recursion. No other loop, table or formula may answer an input that is
+//! as large as theirs.
+
+use std::collections::{BTreeSet, HashSet};
+
+use machine::{Address, Word};
+
+use super::record::is_trivial;
+use super::tamper::Tamperer;
+use super::witness::{Substitute, Witness};
+
+struct Inquiry<'a> {
+    witnesses: &'a [Witness<'a>],
+    /// For each witness, whether it is proven, once that has been tried.
+    proofs: Vec<Option<bool>>,
+    tamperer: &'a mut Tamperer,
+}
+
+pub(super) fn substitute(witnesses: &[Witness], tamperer: &mut Tamperer) -> Option<Substitute> {
+    let mut inquiry = Inquiry { witnesses, proofs: vec![None; witnesses.len()], tamperer };
+    let deep_code = inquiry.proven_code(true);
+    if deep_code.is_empty() {
+        return inquiry.beside_shallow();
+    }
+    inquiry.beside_deep(&deep_code).or_else(|| counted_off(witnesses))
+}
+
+impl<'a> Inquiry<'a> {
+    fn is_proven(&mut self, index: usize) -> bool {
+        let Witness { run, call, descents } = &self.witnesses[index];
+        let mut inner = descents.iter().flat_map(|descent| &descent.samples);
+        *self.proofs[index]
+            .get_or_insert_with(|| inner.any(|it| self.tamperer.matters(run, it, call.result)))
+    }
+
+    /// Those that have been proven so far.
+    fn proven(&self) -> impl Iterator<Item = &'a Witness<'a>> {
+        let tried = self.witnesses.iter().zip(&self.proofs);
+        tried.filter(|(_, proof)| **proof == Some(true)).map(|(witness, _)| witness)
+    }
+
+    /// The code of the proven calls that are deep, or of those that are not. A call that runs no
+    /// new code is not tried, since each try is another run.
+    fn proven_code(&mut self, is_deep: bool) -> BTreeSet<Address> {
+        let mut code = BTreeSet::new();
+        for (index, witness) in self.witnesses.iter().enumerate() {
+            if witness.is_deep() == is_deep
+                && (code.is_empty() || witness.call.ran.iter().any(|at| !code.contains(at)))
+                && self.is_proven(index)
+            {
+                code.extend(&witness.call.ran);
+            }
+        }
+        code
+    }
+
+    /// What answers some inputs, where a deep recursion in `deep_code` answers others.
+    fn beside_deep(&mut self, deep_code: &BTreeSet<Address>) -> Option<Substitute> {
+        // What runs under the inner calls of a deep recursion is a part of it.
+        let deep = self.witnesses.iter().filter(|witness| witness.is_deep());
+        let inner_code: HashSet<_> = deep.flat_map(|it| &it.call.ran_inside).copied().collect();
+        let is_foreign = |at: &Address| !deep_code.contains(at) && !inner_code.contains(at);
+
+        for (index, witness) in self.witnesses.iter().enumerate() {
+            let call = witness.call;
+            let matched =
+                || self.proven().filter(|it| it.is_deep() && call.is_as_large_as(it.call));
+            let is_as_large = matched().next().is_some();
+            let is_larger = matched().any(|it| call.sizes != it.call.sizes);
+            for repeated in &call.loops {
+                if is_foreign(&repeated.at) && (is_as_large || repeated.makes_result)
+                    || repeated.makes_result && !self.is_proven(index)
+                {
+                    return Some(Substitute::Loop(call.blame(repeated.at)));
+                }
+            }
+            let formula = call.ran.iter().find(|at| is_foreign(at)).filter(|_| call.may_be_formula);
+            let ready_made =
+                call.lookup.map(Substitute::Table).or(formula.copied().map(Substitute::Formula));
+            if is_larger
+                && ready_made.is_some()
+                && (!witness.is_deep() && gets_only_constants(witness) || !self.is_proven(index))
+            {
+                return ready_made;
+            }
+        }
+        None
+    }
+
+    /// No recursion that matters goes deeper than one call. That is honest only if all the cases
+    /// are small, and then nothing else has work to do either.
+    fn beside_shallow(&mut self) -> Option<Substitute> {
+        let code = self.proven_code(false);
+        if code.is_empty() {
+            let visible = self.witnesses.iter().filter(|witness| !witness.run.case.is_hidden);
+            let site = visible.filter_map(Witness::site).next_back();
+            return Some(site.map_or(Substitute::Nothing, Substitute::Unused));
+        }
+        for witness in self.witnesses {
+            let call = witness.call;
+            let formula = call.ran.iter().find(|at| !code.contains(at)).filter(|_| {
+                call.may_be_formula && self.proven().any(|it| call.is_as_large_as(it.call))
+            });
+            if let Some(found) =
+                witness.loop_or_table().or(formula.copied().map(Substitute::Formula))
+            {
+                return Some(found);
+            }
+        }
+        let is_large = |it: &&Witness| {
+            it.call.may_be_formula && it.call.result.is_some_and(|it| it.unsigned_abs() > 9)
+        };
+        let mut large = self.witnesses.iter().filter(is_large);
+        if !large.clone().all(gets_only_constants) {
+            return None;
+        }
+        large.find_map(Witness::site).map(Substitute::Token)
+    }
+}
+
+fn first_results<'a>(witness: &'a Witness) -> impl Iterator<Item = Option<Word>> {
+    witness.first_calls().map(|call| call.result)
+}
+
+fn gets_only_constants(witness: &Witness) -> bool {
+    first_results(witness).all(|result| result.is_some_and(is_trivial))
+}
+
+fn size(witness: &Witness) -> i128 {
+    witness.call.sizes.iter().sum()
+}
+
+/// The largest input may be made up for by a loop, while the recursion does no more than before.
+fn counted_off(witnesses: &[Witness]) -> Option<Substitute> {
+    let deep = || witnesses.iter().filter(|it| it.is_deep() && it.call.may_be_formula);
+    let largest = deep().max_by_key(|witness| size(witness))?;
+    let repeated = largest.call.loops.first()?;
+    let is_counted_off = deep().any(|smaller| only_loops_more(largest, smaller));
+    is_counted_off.then(|| Substitute::Loop(largest.call.blame(repeated.at)))
+}
+
+/// Whether `larger` goes no deeper than `smaller`, and a loop makes one more round for each 1 by
+/// which its input is larger. Halving goes no deeper either for an input that is a little larger,
+/// nor does a power for a larger base, so there the inner calls must give the same too.
+fn only_loops_more(larger: &Witness, smaller: &Witness) -> bool {
+    let (rounds, growth) = (i128::from(larger.call.rounds), size(larger) - size(smaller));
+    let is_far_larger = larger.call.sizes.len() == 1 && size(larger) >= 3 * size(smaller);
+    growth > 0
+        && larger.call.result != smaller.call.result
+        && larger.depth() == smaller.depth()
+        && rounds - i128::from(smaller.call.rounds) == growth
+        && 2 * (rounds + i128::from(larger.depth())) >= size(larger)
+        && (is_far_larger || first_results(larger).eq(first_results(smaller)))
+}
