@@ -28,19 +28,32 @@ pub enum Manner {
 pub struct Console {
     pub input: Input,
     pub manner: Manner,
-    /// Set while the last read has taken a character, and left the rest of its line.
+    /// Set while the last read has taken part of a line, and left the rest.
     taken: Option<Taken>,
 }
 
-/// A character that was read from a line. MARS drops the rest of that
-/// line and SPIM keeps it; what the program prints next shows which it expects.
+/// A character that was read from a line, or a string that filled its buffer. MARS drops the rest
+/// of that line and SPIM keeps it; what the program prints next shows which it expects.
 #[derive(Clone, Copy)]
 struct Taken {
+    /// How long it is, if it is a string.
+    string: Option<usize>,
     starts_line: bool,
     /// Whether any words have been printed since.
     has_spoken: bool,
     /// Whether the last of them ask for something.
     is_asking: bool,
+}
+
+impl Taken {
+    fn new(string: Option<usize>, starts_line: bool) -> Self {
+        Self { string, starts_line, has_spoken: false, is_asking: false }
+    }
+
+    /// It was a whole answer, and a new question has followed.
+    fn is_asked_again(self) -> bool {
+        self.starts_line && self.is_asking
+    }
 }
 
 impl Console {
@@ -51,6 +64,8 @@ impl Console {
     pub fn note_string(&mut self, string: &[u8]) {
         if let Some(taken) = &mut self.taken
             && !string.trim_ascii().is_empty()
+            // A program that copies its input piece by piece asks for nothing.
+            && taken.string != Some(string.len())
         {
             taken.has_spoken = true;
             taken.is_asking = string.iter().any(|byte| b"?:>".contains(byte));
@@ -116,17 +131,15 @@ impl Console {
             return self.word_of_one_character(host);
         }
         if self.manner != Manner::Mars {
-            let is_asked_again = |it: Taken| it.starts_line && it.is_asking;
-            if self.taken.is_some_and(is_asked_again) && self.input.peek(host, 0)? == Some(b'\n') {
+            if self.taken.is_some_and(Taken::is_asked_again)
+                && self.input.peek(host, 0)? == Some(b'\n')
+            {
                 self.drop_rest_of_line_if(host, |_, _| true)?;
             }
             let character = self.input.byte(host)?.unwrap_or(b'\n');
             let starts_line = self.taken.is_none();
-            self.taken = (self.manner == Manner::Either && character != b'\n').then_some(Taken {
-                starts_line,
-                has_spoken: false,
-                is_asking: false,
-            });
+            let leaves_rest = self.manner == Manner::Either && character != b'\n';
+            self.taken = leaves_rest.then(|| Taken::new(None, starts_line));
             return Ok(character);
         }
         let line = self.input.line(host)?;
@@ -155,7 +168,11 @@ impl Console {
     /// At most `most` bytes of a line, with its newline.
     pub fn string(&mut self, host: &mut dyn Host, most: usize) -> Result<Vec<u8>, Stop> {
         // A program for SPIM that reads the newline on purpose does not ask for it.
-        self.drop_rest_of_line_if(host, |taken, rest| taken.has_spoken && rest == b"\n")?;
+        let starts_line = self.drop_rest_of_line_if(host, |taken, rest| {
+            let is_new_answer =
+                if taken.string.is_some() { taken.is_asked_again() } else { taken.has_spoken };
+            is_new_answer && rest == b"\n"
+        })?;
         let line = self.input.line(host)?;
         let mut kept = line[..line.len().min(most)].to_vec();
         let mut taken = kept.len();
@@ -165,6 +182,8 @@ impl Console {
                 kept.push(b'\n');
             }
         }
+        let leaves_rest = self.manner == Manner::Either && (1..line.len()).contains(&taken);
+        self.taken = leaves_rest.then(|| Taken::new(Some(taken), starts_line));
         self.input.consume(taken);
         Ok(kept)
     }
@@ -177,17 +196,17 @@ impl Console {
         Ok(bytes)
     }
 
+    /// Says whether the input then stands at the start of a line.
     fn drop_rest_of_line_if(
         &mut self,
         host: &mut dyn Host,
         is_left_over: impl FnOnce(Taken, &[u8]) -> bool,
-    ) -> Result<(), Stop> {
-        if let Some(taken) = self.taken {
-            let rest = self.input.line(host)?;
-            let length = if is_left_over(taken, rest) { rest.len() } else { 0 };
-            self.input.consume(length);
-            self.taken = None;
-        }
-        Ok(())
+    ) -> Result<bool, Stop> {
+        let Some(taken) = self.taken else { return Ok(true) };
+        let rest = self.input.line(host)?;
+        let (is_dropped, length) = (is_left_over(taken, rest), rest.len());
+        self.input.consume(if is_dropped { length } else { 0 });
+        self.taken = None;
+        Ok(is_dropped)
     }
 }
