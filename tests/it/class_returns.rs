@@ -91,6 +91,24 @@ fn canvass_export_is_filled_in_one_column(#[case] names: [&str; 3]) {
 }
 
 #[test]
+fn anonymous_work_on_canvas_gives_no_sheet_that_looks_filled_in() {
+    let files = [("anon_aB3dE_501_t.s", RIGHT), ("LATE_anon_Zk9Qx_503_t.s", WRONG)];
+    let done = sandbox(&files, with_scores(EXPORT, ["", ""])).run(&format!("{FILL} --column lab"));
+    assert_eq!(done.exits(USAGE).tells("are anonymous").tells("SpeedGrader").text(), "");
+}
+
+#[test]
+fn anonymous_work_on_moodle_is_matched_by_its_number() {
+    let sheet = "Identifier,Status,Grade,Maximum grade\nParticipant 5,-,<1>,3.00\nParticipant 6,-,<2>,3.00\n";
+    let files = [
+        ("Participant_6_assignsubmission_file/t.s", RIGHT),
+        ("Participant_5_assignsubmission_file/t.s", IDENTITY),
+    ];
+    let done = sandbox(&files, with_scores(sheet, ["", ""])).run(FILL);
+    assert_eq!(done.text(), with_scores(sheet, ["1.00", "3.00"]));
+}
+
+#[test]
 fn two_submissions_for_one_student_fill_nothing() {
     let sheet = with_scores(EXPORT, ["", ""]).replace("Lab 3", "Twice");
     let done = sandbox(&[("bli.s", RIGHT), ("s7.s", WRONG)], &sheet).run(FILL);

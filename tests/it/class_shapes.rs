@@ -134,18 +134,24 @@ fn a_platforms_download_is_sorted_by_student(#[case] files: &[(&str, &str)], #[c
 fn an_answer_that_is_not_graded_is_named() {
     let files = [
         ("a/t.s", BROKEN),
-        ("a/old/t_old.s", RIGHT),
+        ("a/u.s", RIGHT),
         ("b/t.s", RIGHT),
         ("b/t2.s", RIGHT),
         ("c/lib.s", RIGHT),
         ("c/main.s", INCLUDER),
     ];
     let sandbox = Sandbox::new().with("lab.toml", TWICE).with("class.zip", zipped(&files));
-    let broken = "graded `old/t_old.s`, and not `t.s`, which does not assemble";
+    let broken = "graded `u.s`, and not `t.s`, which does not assemble";
     let done = sandbox.run("test lab.toml class.zip --feedback out").tells(&format!("a: {broken}"));
     let done = done.tells("b: graded `t.s`, and not `t2.s`, which is another answer");
     assert!(!done.stderr.contains("note: c:"), "{}", done.stderr);
     assert!(sandbox.read("out/a.txt").contains(broken));
+    for options in ["--format csv", "--format junit", "--json"] {
+        sandbox.run(&format!("test lab.toml class.zip {options}")).prints(broken);
+    }
+    let sandbox = sandbox.with("a/t.s", BROKEN).with("a/u.s", RIGHT);
+    let results = sandbox.run("test lab.toml a --format gradescope").json();
+    assert!(results["output"].as_str().unwrap().contains(broken), "{results}");
 }
 
 #[test]
@@ -199,6 +205,15 @@ fn a_zip_may_use_any_usual_compression(
     let archive = zipped_with(method, &[("a.s", RIGHT), ("b.s", WRONG)]);
     let sandbox = Sandbox::new().with("lab.toml", TWICE).with("class.zip", archive);
     assert_eq!(outcome(&sandbox.run("test lab.toml class.zip --json")), "a.s 1, b.s 0");
+}
+
+/// Windows packs large folders so. This one is 7-Zip's, of a right answer and a wrong one.
+#[test]
+fn a_zip_may_use_deflate64() {
+    let archive = include_bytes!("../grading/deflate64.zip");
+    let sandbox = Sandbox::new().with("lab.toml", TWICE).with("class.zip", archive);
+    let done = sandbox.run("test lab.toml class.zip --json").prints("returns 0, not");
+    assert_eq!(outcome(&done), "a.s 1, b.s 0");
 }
 
 #[test]

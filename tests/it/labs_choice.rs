@@ -59,10 +59,35 @@ fn functions_may_lie_in_a_file_each() {
     assert_eq!(grade(same, &[("a.s", RIGHT), ("b.s", "same: move $v0, $a0\njr $ra")])["score"], 2);
 }
 
+#[rstest]
+#[case("t.s", "old/t.s")]
+#[case("t.s", "t_old2.s")]
+#[case("t.s", "t - Copy.s")]
+#[case("t.s", "Backup/twice.s")]
+#[case("t_final.s", "t.s")]
+#[case("t_v10.s", "t_v9.s")]
+fn an_earlier_version_is_not_graded_even_if_it_is_better(
+    #[case] later: &str,
+    #[case] earlier: &str,
+    #[values(WRONG, "twice: frob")] text: &str,
+) {
+    assert_eq!(grade("", &[(later, text), (earlier, RIGHT)])["score"], 0);
+    assert_eq!(grade("", &[(later, RIGHT), (earlier, text)])["score"], 1);
+}
+
+#[rstest]
+#[case::the_only_answer(&[("old/t.s", RIGHT), ("test.s", DRIVER)])]
+#[case::beside_a_stub(&[("old/t.s", RIGHT), ("t.s", STUB)])]
+#[case::a_helper(&[("t.s", ".globl twice\ntwice: j double"), ("old.s", &RIGHT.replace("twice", "double"))])]
+#[case::no_copy(&[("str_copy.s", RIGHT), ("t.s", "twice: frob")])]
+fn a_file_that_only_looks_old_is_graded(#[case] files: &[(&str, &str)]) {
+    assert_eq!(grade("", files)["score"], 1);
+}
+
 #[test]
 fn two_answers_are_ambiguous_and_can_be_told_apart() {
-    let grade = grade("", &[("new/t.s", RIGHT), ("old/t.s", WRONG), ("test.s", DRIVER)]);
-    assert_eq!(grade["reason"], "it is ambiguous which file to grade: `new/t.s` or `old/t.s`");
+    let grade = grade("", &[("one/t.s", RIGHT), ("two/t.s", WRONG), ("test.s", DRIVER)]);
+    assert_eq!(grade["reason"], "it is ambiguous which file to grade: `one/t.s` or `two/t.s`");
 }
 
 #[rstest]

@@ -38,6 +38,12 @@ fn with_given(name: &str, given: &str) -> Sandbox {
     Sandbox::new().with("lab.toml", lab).with(name, given)
 }
 
+/// Another folder, with only the student's copy of the lab in it.
+fn copied(sandbox: &Sandbox, lab: &str) -> Sandbox {
+    let copy = sandbox.run(&format!("test {lab} --student-copy")).exits(0);
+    Sandbox::new().with("lab.toml", copy.stdout)
+}
+
 #[rstest]
 #[case::exported("g.s", &format!(".globl twice\n{TWICE}"))]
 #[case::not_exported("g.s", TWICE)]
@@ -45,8 +51,20 @@ fn with_given(name: &str, given: &str) -> Sandbox {
 fn a_submission_calls_the_given_function_and_no_namesake(#[case] name: &str, #[case] given: &str) {
     let sandbox = with_given(name, given).with("a.s", CALLS_TWICE);
     sandbox.run("test lab.toml a.s").exits(0);
-    sandbox.run("test lab.toml --student-copy").tells(&format!("hand them out too: {name}"));
+    copied(&sandbox, "lab.toml").with("a.s", CALLS_TWICE).run("test lab.toml a.s").exits(0);
     let sandbox = sandbox.with("a.s", format!("{CALLS_TWICE}twice: li $v0, 8\njr $ra"));
+    sandbox.run("test lab.toml a.s").exits(FINDINGS).prints("the lab gives you `twice`");
+}
+
+#[rstest]
+#[case::a_tail_call("f: j twice\n")]
+#[case::a_register("f: la $t0, twice\njr $t0\n")]
+#[case::a_call_by_register(&CALLS_TWICE.replace("jal twice", "la $t0, twice\njalr $t0"))]
+#[case::a_table(".data\nway:.word twice\n.text\nf: lw $t0, way\njr $t0\n")]
+fn a_namesake_is_refused_however_it_is_reached(#[case] caller: &str) {
+    let sandbox = with_given("g.s", TWICE).with("a.s", caller);
+    sandbox.run("test lab.toml a.s").exits(0);
+    let sandbox = sandbox.with("a.s", format!("{caller}twice: li $v0, 8\njr $ra"));
     sandbox.run("test lab.toml a.s").exits(FINDINGS).prints("the lab gives you `twice`");
 }
 
@@ -70,6 +88,16 @@ fn a_namesake_is_refused_on_risc_v() {
     "g.s",
     "g: j done\ndone: jr $ra",
     "f: li $v0, 8\nj done\ndone: jr $ra"
+)]
+#[case::a_way_out_in_both(
+    "g.s",
+    ".globl exit\nexit: li $v0, 10\nsyscall",
+    "f: li $v0, 8\nj exit\nexit: jr $ra"
+)]
+#[case::the_middle_of_a_function(
+    "g.s",
+    TWICE,
+    "f: bltz $a0, minus\nj twice\nminus: negu $a0, $a0\ntwice: sll $v0, $a0, 1\njr $ra"
 )]
 #[case::the_teachers_data("g.s", ".data\neight: .word 8", ".text\nf: lw $v0, eight\njr $ra")]
 #[case::the_students_function("g.s", CALLS_TWICE, TWICE)]
@@ -171,17 +199,60 @@ fn a_labs_own_convention_is_followed_and_handed_out() {
     let sandbox = sandbox
         .with("ours.s", "f: subu $t2, $t0, $t1\njr $ra")
         .with("o32.s", "f: subu $v0, $a0, $a1\njr $ra");
-    let copy = sandbox.run("test lab.toml --student-copy").exits(0).tells("too: ours.toml").text();
-    let sandbox = sandbox.with("copy.toml", copy);
-    for lab in ["lab.toml", "copy.toml"] {
-        sandbox.run(&format!("test {lab} ours.s")).exits(0);
-        sandbox.run(&format!("test {lab} o32.s")).exits(FINDINGS);
+    let copy = copied(&sandbox, "lab.toml").with("ours.s", sandbox.read("ours.s"));
+    for sandbox in [&sandbox, &copy.with("o32.s", sandbox.read("o32.s"))] {
+        sandbox.run("test lab.toml ours.s").exits(0);
+        sandbox.run("test lab.toml o32.s").exits(FINDINGS);
     }
     sandbox
         .with("ours.toml", ours.replace("$t1", "$t11"))
         .run("test lab.toml ours.s")
         .exits(USAGE)
         .tells("ours.toml:3");
+}
+
+#[rstest]
+fn a_case_is_replayed_under_the_embedded_convention_that_graded_it(
+    #[values("'ours.toml', 'mips-o32'", "'ours.toml', 'other.toml'", "'other.toml', 'ours.toml'")]
+    accepted: &str,
+) {
+    let case = |n| format!("[[case]]\nname = '{n}'\ncall = 'f'\nargs = [{n}]\nreturns = 7\n");
+    let lab = format!("name = 'c'\nconventions = [{accepted}]\n{}{}", case(7), case(8));
+    let ours = "name = 'ours'\nextends = 'mips-o32'\nargument_registers = ['$t0']";
+    let sandbox = Sandbox::new().with("lab.toml", lab).with("ours.toml", ours);
+    let sandbox = sandbox.with("other.toml", ours.replace("ours", "other").replace("$t0", "$t1"));
+    let copy = copied(&sandbox, "lab.toml").with("a.s", "f: move $v0, $t0\njr $ra");
+    let report = copy.run("test lab.toml a.s").exits(FINDINGS).text();
+    let replay = report.lines().find_map(|line| line.split_once("replay:   callframe ")).unwrap().1;
+    copy.run(&format!("{replay} --by call")).exits(0).prints("f(8) → 8");
+}
+
+#[test]
+fn a_copy_holds_what_given_files_include_byte_for_byte_and_nothing_secret() {
+    let lab =
+        "name = 'g'\nconventions = ['mips-o32']\nreference = 'answer.s'\ngiven = ['../lib/given.s']
+        [[case]]\nname = 'a'\ncall = 'f'";
+    let text =
+        b".data\r\ntext: .asciiz \"\xe4\\t\"\r\n.asciiz \"\"# \"\"\"\" ''' \x0c\\\r\n.text # \"";
+    let answer = "f: lbu $v0, text\nlbu $t0, text+1\naddu $v0, $v0, $t0\njr $ra # secret";
+    let sandbox = Sandbox::new().with("lab/lab.toml", lab).with("lab/answer.s", answer);
+    let sandbox = sandbox.with("lib/given.s", ".include \"parts/one.inc\"");
+    let sandbox =
+        sandbox.with("lib/parts/one.inc", ".include \"two.inc\"").with("lib/parts/two.inc", text);
+    let copy = copied(&sandbox, "lab/lab.toml").with("a.s", answer);
+    let text = copy.read("lab.toml");
+    assert!(
+        text.contains(&format!("returns = {}", 0xe4 + 9)) && !text.contains("secret"),
+        "{text}"
+    );
+    copy.run("test lab.toml a.s").exits(0);
+    assert_eq!(copied(&copy, "lab.toml").read("lab.toml"), text);
+}
+
+#[test]
+fn a_file_beside_the_copy_does_not_replace_an_embedded_one() {
+    let copy = copied(&with_given("g.s", TWICE), "lab.toml").with("g.s", "twice: jr $ra");
+    copy.with("a.s", CALLS_TWICE).run("test lab.toml a.s").exits(0);
 }
 
 #[test]
@@ -206,6 +277,11 @@ fn an_answer_that_a_machine_cannot_hold_is_told_before_grading() {
 #[case::no_such_register(
     "[[case]]\nname = 'b'\nregisters_after = { '$v2' = 1 }",
     "unknown register `$v2`"
+)]
+#[case::embedded_number("[embedded]\n'g.s' = 3", "`g.s` needs text")]
+#[case::the_stack_pointer(
+    "[[case]]\nname = 'b'\ncall = 'g'\nregisters = { top = 4 }\nreturns = 1",
+    "the stack pointer is the convention's"
 )]
 #[case::not_c("[functions]\nf = 'int f(int'", "no C declaration")]
 #[case::another_name("[functions]\nf = 'int g(int n)'", "the prototype of `f`")]

@@ -103,7 +103,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_parser = convention_parser(), ignore_case = true)]
     convention: Option<&'static Convention>,
 
-    /// Grade nothing; print the lab file to hand out, with its answers and no hidden cases
+    /// Grade nothing; print the lab file to hand out, with its answers and files but no hidden cases
     #[arg(long, conflicts_with_all = ["paths", "format", "json", "reveal", "output"])]
     student_copy: bool,
 
@@ -133,12 +133,6 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
     terminal.tell(&open.lab.render_warnings(terminal.error_style()));
     if args.student_copy {
         terminal.print(&open.lab.student_copy(&[]))?;
-        let files = open.lab.files_to_hand_out().join(", ");
-        if !files.is_empty() {
-            terminal.tell(&format!(
-                "note: the copy needs these files, so hand them out too: {files}\n"
-            ));
-        }
         return Ok(Status::Fine);
     }
     if let Some(zip) = &args.autograder {
@@ -162,6 +156,9 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
         lab: args.lab.file_name().and_then(|it| it.to_str()).filter(|_| args.is_for_students()),
     };
     let (Class { handins, left_out }, mut notes) = gather(&args, lab, terminal)?;
+    if gradebook.is_some() {
+        Gradebook::admit(&handins)?;
+    }
     let platforms: Vec<_> = handins.iter().map(|handin| handin.platform).collect();
     let mut rows = match args.paths.is_empty() {
         true => grade_programs(&open, view)?,
@@ -193,7 +190,7 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
         Some(path) => files::write_output(path, Output::Other, report)?,
         None => terminal.print_bytes(&report)?,
     }
-    tell_notes(&notes, terminal);
+    terminal.tell(&report::note_lines(&notes));
     Ok(if rows.iter().all(|row| row.grade.has_passed()) { Status::Fine } else { Status::Findings })
 }
 
@@ -208,10 +205,6 @@ impl Args {
         let convention = self.convention.map(|it| format!("--convention={}", it.name));
         [isa, convention, self.reveal.then(|| "--reveal".into())].into_iter().flatten().collect()
     }
-}
-
-fn tell_notes(notes: &[String], terminal: Terminal) {
-    notes.iter().for_each(|note| terminal.tell(&format!("note: {note}\n")));
 }
 
 /// The submissions in the PATHs, and what the user should know of how they were found.
@@ -230,7 +223,7 @@ fn gather(args: &Args, lab: &Lab, terminal: Terminal) -> Result<(Class, Vec<Stri
         class.handins.retain(|handin| handin.name.to_lowercase().contains(&part.to_lowercase()));
     }
     if class.handins.is_empty() {
-        tell_notes(&notes, terminal);
+        terminal.tell(&report::note_lines(&notes));
         let which =
             args.only.as_ref().map_or(String::new(), |it| format!(" with `{it}` in its name"));
         return Err(Failure::usage(format!("there is no submission{which} to grade")));
@@ -300,7 +293,7 @@ fn report(
         }
         (Format::Csv, _) => report::csv(&mut out, lab, rows),
         (Format::Junit, _) => report::junit(&mut out, lab, rows),
-        (Format::Gradescope, [row]) => report::gradescope(&mut out, &row.grade),
+        (Format::Gradescope, [row]) => report::gradescope(&mut out, row),
         (Format::Gradescope, _) => {
             return Err(Failure::usage("Gradescope's results are for one submission: name it"));
         }

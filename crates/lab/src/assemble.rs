@@ -4,8 +4,8 @@ use machine::{Convention, Includes, Options};
 use suite::{Isa, LoadError, Loaded, Settings};
 use syntax::{Diagnostic, Source, Sources};
 
+use crate::Lab;
 use crate::forbidden::same_mnemonic;
-use crate::{Case, Lab};
 
 impl Lab {
     /// `files` as one program, under each accepted convention that they can be read by, the
@@ -52,20 +52,6 @@ impl Lab {
             let accepted = self.accepted();
             LoadError::Usage(format!("it is for {machine}, and this lab accepts only {accepted}"))
         }))
-    }
-
-    /// The likeliest reading of `files`, ready for [`Lab::start`] with this `case`.
-    pub fn assemble_for(
-        &self,
-        case: &Case,
-        files: &[Source],
-        includes: &dyn Includes,
-    ) -> Result<Loaded, LoadError> {
-        let program = self.assemble(files, includes)?.remove(0);
-        match case.program_args.is_empty() {
-            true => Ok(program),
-            false => self.assemble_as(program.convention(), files, includes, &case.program_args),
-        }
     }
 
     pub(crate) fn options<'a>(&'a self, includes: &'a dyn Includes) -> Options<'a> {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use suite::{Isa, LoadError, Loaded};
 use syntax::{Source, Style, text};
 
-use crate::files::{file_name, is_code, is_include, may_be_source, stem};
+use crate::files::{file_name, is_code, is_include, may_be_source, recency, stem, version};
 use crate::{File, Lab, Problem, Submission, View};
 
 const MOST_CANDIDATES: usize = 20;
@@ -93,6 +93,7 @@ impl Lab {
             narrow(all, |it| it.path == preferred);
         }
         narrow(all, is_answer);
+        self.drop_outdated(all);
         // A driver may include the file that it tests, and a program its own parts.
         let included: Vec<_> = all.iter().flat_map(Candidate::included).collect();
         let is_included = |it: &Candidate| included.iter().any(|name| name == it.source.name());
@@ -110,6 +111,21 @@ impl Lab {
                 it.alone.is_err() || defines(it.source, "main") || defines(it.source, "__start")
             });
         }
+    }
+
+    /// An earlier version is not the answer, even if the later one does not assemble.
+    fn drop_outdated(&self, all: &mut Vec<Candidate>) {
+        let replaces = |later: &Candidate, earlier: &Candidate| {
+            let is_later = match (version(later.path), version(earlier.path)) {
+                (Some(one), Some(other)) if one != other => one > other,
+                _ => recency(later.path) > recency(earlier.path),
+            };
+            is_later
+                && self.answered_in(later.source).is_superset(&self.answered_in(earlier.source))
+        };
+        let outdated = all.iter().filter(|it| all.iter().any(|other| replaces(other, it)));
+        let outdated: Vec<_> = outdated.map(|it| it.source).collect();
+        narrow(all, |it| !outdated.iter().any(|source| std::ptr::eq(*source, it.source)));
     }
 
     /// The different texts that could be the program, with their paths. There is at least one.
@@ -172,12 +188,15 @@ impl Lab {
     pub fn answered_by(&self, file: &File) -> HashSet<&str> {
         let is_starter = |source| self.starters.iter().any(|it| has_same_words(it, source));
         let own = file.usable().ok().filter(|it| !is_starter(it) && !self.is_copy_of_given(file));
-        let Some(source) = own else { return HashSet::new() };
+        own.map(|source| self.answered_in(source)).unwrap_or_default()
+    }
+
+    fn answered_in(&self, source: &Source) -> HashSet<&str> {
         if self.functions_asked().next().is_some() {
             return self.functions_asked().filter(|name| defines(source, name)).collect();
         }
         let main = defines(source, "main").then_some("main");
-        main.into_iter().chain(is_code(&file.path).then_some("a program")).collect()
+        main.into_iter().chain(is_code(source.name()).then_some("a program")).collect()
     }
 
     fn accepts_file(&self, path: &str) -> bool {

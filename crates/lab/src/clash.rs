@@ -12,6 +12,43 @@ use syntax::{Diagnostic, text};
 use crate::Lab;
 use crate::assembled::{Assembled, Author};
 
+/// The addresses that one author's instructions lead to.
+#[derive(Default)]
+struct Targets {
+    called: HashSet<Address>,
+    jumped_to: HashSet<Address>,
+    /// By running on, or by a branch from further up, as the middle of a function is.
+    run_into: HashSet<Address>,
+}
+
+impl Targets {
+    fn of(author: Author, assembled: &Assembled) -> Self {
+        let (listing, mut targets) = (assembled.program.listing(), Self::default());
+        for (index, instruction) in listing.instructions.iter().enumerate() {
+            let (address, next) = (listing.address(index), listing.address(index + 1));
+            if assembled.author(address) != author {
+                continue;
+            }
+            match instruction.flow {
+                Flow::Call(target) => targets.called.extend(target),
+                Flow::Branch(Some(target)) if target > address => {
+                    _ = targets.run_into.insert(target)
+                }
+                Flow::Branch(target) | Flow::Jump(target) => targets.jumped_to.extend(target),
+                Flow::Next | Flow::Return | Flow::Halt => {}
+            }
+            if matches!(instruction.flow, Flow::Next | Flow::Branch(_) | Flow::Call(_)) {
+                targets.run_into.insert(next);
+            }
+        }
+        targets
+    }
+
+    fn contains(&self, address: Address) -> bool {
+        [&self.called, &self.jumped_to, &self.run_into].iter().any(|it| it.contains(&address))
+    }
+}
+
 impl Lab {
     pub(crate) fn clash_with_given(&self, program: &Loaded) -> Option<Diagnostic> {
         self.given.all().next()?;
@@ -21,29 +58,27 @@ impl Lab {
             listing.labels().filter(move |it| assembled.author(it.value as Address) == author)
         };
         let teachers: HashMap<_, _> = labels_of(Author::Teacher).map(|it| (&it.name, it)).collect();
-        let (mut called_by_student, mut reached_by_teacher) = (HashSet::new(), HashSet::new());
-        for (index, instruction) in listing.instructions.iter().enumerate() {
-            match (assembled.author(listing.address(index)), instruction.flow) {
-                (Author::Student, Flow::Call(target)) => called_by_student.extend(target),
-                (Author::Teacher, Flow::Call(target) | Flow::Branch(target)) => reached_by_teacher
-                    .extend(target.into_iter().chain([listing.address(index + 1)])),
-                (Author::Teacher, Flow::Jump(target)) => reached_by_teacher.extend(target),
-                (Author::Teacher, Flow::Next) => {
-                    reached_by_teacher.insert(listing.address(index + 1));
-                }
-                _ => {}
-            }
-        }
+        let by_student = Targets::of(Author::Student, &assembled);
+        let by_teacher = Targets::of(Author::Teacher, &assembled);
         let is_for_students = |label: &Symbol| {
-            is_exported(label, program) || !reached_by_teacher.contains(&(label.value as Address))
+            is_named_in(label, program, &[".globl", ".global"])
+                || !by_teacher.contains(label.value as Address)
         };
-        let own = labels_of(Author::Student).find(|own| {
-            own.name != "main"
-                && called_by_student.contains(&(own.value as Address))
-                && teachers.get(&own.name).is_some_and(|given| {
-                    // Students paste the given functions in, to run their file by itself.
-                    is_for_students(given) && words(given, program) != words(own, program)
-                })
+        let stands_in = |own: &Symbol, given: &Symbol| {
+            let entry = own.value as Address;
+            // A jump to an `exit` or a `done` of one's own is no call of a function.
+            let is_function = !by_student.run_into.contains(&entry) && returns(given, program);
+            by_student.called.contains(&entry)
+                || is_function
+                    && (by_student.jumped_to.contains(&entry) || is_address_taken(own, program))
+        };
+        let own = labels_of(Author::Student).filter(|own| own.name != "main").find(|own| {
+            teachers.get(&own.name).is_some_and(|given| {
+                // Students paste the given functions in, to run their file by itself.
+                is_for_students(given)
+                    && stands_in(own, given)
+                    && words(given, program) != words(own, program)
+            })
         })?;
         let name = text::excerpt(&own.name, 40);
         let message = format!("the lab gives you `{name}`, and this calls another of that name");
@@ -52,13 +87,32 @@ impl Lab {
     }
 }
 
+fn returns(function: &Symbol, program: &Loaded) -> bool {
+    let listing = program.listing();
+    let body = listing.body(function.value as Address);
+    body.iter().any(|&index| listing.instructions[index].flow == Flow::Return)
+}
+
+/// By an instruction, or for a table.
+fn is_address_taken(label: &Symbol, program: &Loaded) -> bool {
+    let spans = program.listing().instructions.iter().filter_map(|it| it.span);
+    let mut statements = spans.filter(|span| span.file == label.span.file);
+    let is_separator = |it: char| !it.is_alphanumeric() && !"_.$".contains(it);
+    statements.any(|span| {
+        program.sources().text(span).split(is_separator).skip(1).any(|it| it == label.name)
+    }) || is_named_in(label, program, &[".word"])
+}
+
 fn split(code: &str) -> impl Iterator<Item = &str> {
     code.split(|it| text::is_blank(it) || it == ',').filter(|word| !word.is_empty())
 }
 
-fn is_exported(label: &Symbol, program: &Loaded) -> bool {
+/// Whether its own file has it after one of these `directives`.
+fn is_named_in(label: &Symbol, program: &Loaded, directives: &[&str]) -> bool {
     program.sources().file(label.span.file).text().lines().any(|line| {
-        let mut words = split(line).skip_while(|word| !matches!(*word, ".globl" | ".global"));
+        let code = line.split('#').next().unwrap_or(line);
+        let mut words =
+            split(code).skip_while(|word| !directives.iter().any(|it| word.ends_with(it)));
         words.any(|word| word == label.name)
     })
 }

@@ -1,7 +1,9 @@
-//! The lab file that students get: no hidden cases, and every answer written out.
+//! The lab file that students get: no hidden cases, every answer written out, and the files that it
+//! needs inside it.
 
 use std::fmt::Display;
 
+use syntax::text;
 use toml::de::{DeTable, DeValue};
 
 use crate::case::Named;
@@ -13,7 +15,7 @@ const KEPT_KEYS: &[&str] =
 const KEPT_TABLES: &[&str] = &["rules", "functions"];
 
 impl Lab {
-    /// It needs no reference solution. `programs` are what it runs when given nothing else.
+    /// It needs no other file. `programs` are what it runs when given nothing else.
     pub fn student_copy(&self, programs: &[&str]) -> String {
         let original = DeTable::parse(self.sources.file(Default::default()).text());
         let original = original.map(|table| table.into_inner()).unwrap_or_default();
@@ -28,17 +30,32 @@ impl Lab {
             }
         }
         copy.extend(self.cases.iter().filter(|case| !case.is_hidden).map(write_case));
+        if !self.companions.is_empty() {
+            copy += "\n[embedded]\n";
+            for (path, file) in &self.companions {
+                copy += &format!("{} = {}\n", key(path), block(file.text()));
+            }
+        }
         copy
     }
+}
 
-    /// The files that the student copy needs beside it, by the names that they were read under.
-    pub fn files_to_hand_out(&self) -> Vec<&str> {
-        let conventions = self.conventions.iter().filter_map(|it| Some(&*it.file.as_ref()?.1));
-        let mut names: Vec<_> = conventions.chain(self.given.all().map(|it| it.name())).collect();
-        names.sort_unstable();
-        names.dedup();
-        names
+/// A text on lines of its own, with no more escapes than keep it as it is.
+fn block(text: &str) -> String {
+    let mut block = "\"\"\"\n".to_owned();
+    for character in text.chars() {
+        match character {
+            '\\' => block += "\\\\",
+            '"' if block.ends_with('"') => block += "\\\"",
+            '\n' | '\t' => block.push(character),
+            // A byte that is not UTF-8 would be read back as a character.
+            _ if character.is_control() || text::latin1(character) != character => {
+                block += &format!("\\U{:08X}", u32::from(character));
+            }
+            _ => block.push(character),
+        }
     }
+    block + "\"\"\""
 }
 
 /// On one line, and without the teacher's comments.

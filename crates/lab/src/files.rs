@@ -34,3 +34,37 @@ pub(crate) fn file_name(path: &str) -> &str {
 pub(crate) fn stem(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
 }
+
+/// The plain form of a `path` that starts from the folder of `file`.
+pub(crate) fn beside(file: &str, path: &str) -> String {
+    let mut parts: Vec<_> = file.split('/').collect();
+    parts.pop();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}
+
+/// How recent a file says that it is, by its name and its folders: the higher, the more.
+pub(crate) fn recency(path: &str) -> i32 {
+    const OLD: &[&str] = &[
+        "old", "older", "backup", "backups", "bak", "prev", "previous", "draft", "orig", "original",
+    ];
+    const NEW: &[&str] = &["new", "newer", "final", "latest", "fixed"];
+    let path = path.to_lowercase();
+    let has =
+        |marks: &[&str]| path.split(|it: char| !it.is_alphabetic()).any(|it| marks.contains(&it));
+    // As file managers name a copy. `str_copy.s` is none.
+    let is_copy = path.contains(" copy") || path.contains("copy of ");
+    if has(OLD) || is_copy { -1 } else { has(NEW).into() }
+}
+
+/// The 2 of `fact_v2.s` or `v2/fact.s`.
+pub(crate) fn version(path: &str) -> Option<u32> {
+    let mut words = path.rsplit(|it: char| !it.is_alphanumeric());
+    words.find_map(|word| word.strip_prefix(['v', 'V'])?.parse().ok())
+}

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use machine::Includes;
 use serde::Serialize;
-use suite::Loaded;
+use suite::{LoadError, Loaded};
 use syntax::{Diagnostic, Source, Style, text};
 
 use crate::assembled::Assembled;
 use crate::choose::Chosen;
 use crate::judge::{Verdict, judge};
+use crate::lab::Origin;
 use crate::recursion::Run;
 use crate::{Accepted, Case, Lab, LabError, Points, Submission, read, shell};
 
@@ -163,6 +164,28 @@ impl Lab {
         Ok(grades)
     }
 
+    /// The likeliest reading of `files`, ready for [`Lab::start`] with this `case`.
+    pub fn assemble_for(
+        &self,
+        case: &Case,
+        files: &[Source],
+        includes: &dyn Includes,
+    ) -> Result<Loaded, LoadError> {
+        let mut chosen = Chosen { files: files.into(), readings: self.assemble(files, includes)? };
+        // To grade takes time, and any other convention can be asked for by its name.
+        if chosen.readings.len() > 1
+            && self.conventions.iter().any(|it| it.origin == Origin::Embedded)
+        {
+            let best = self.best(&chosen, includes, View::STUDENT).convention;
+            chosen.readings.sort_by_key(|it| Some(it.convention().name) != best);
+        }
+        let program = chosen.readings.remove(0);
+        match case.program_args.is_empty() {
+            true => Ok(program),
+            false => self.assemble_as(program.convention(), files, includes, &case.program_args),
+        }
+    }
+
     fn ungraded(&self, problem: Problem) -> Grade {
         let cases = self.cases.iter().map(|case| case.graded(false, Points::ZERO, None));
         Grade { error: Some(problem), ..self.sum(cases.collect()) }
@@ -299,12 +322,14 @@ impl Lab {
         let names_machine = suite::Isa::of_file(program.name()).is_some();
         if !names_machine || self.conventions.iter().filter(is_for_it).count() > 1 {
             let is_it = |it: &&Accepted| std::ptr::eq(it.convention, program.convention());
-            let convention =
-                match self.conventions.iter().find(is_it).and_then(|it| it.file.as_ref()) {
-                    Some((spelt, read)) => path(if view.lab.is_some() { spelt } else { read }),
-                    None => program.convention().name.into(),
-                };
-            command += &format!(" --convention {convention}");
+            command += &match self.conventions.iter().find(is_it).map(|it| &it.origin) {
+                Some(Origin::File { spelt, read }) => {
+                    format!(" --convention {}", path(if view.lab.is_some() { spelt } else { read }))
+                }
+                // No option can name it, so `assemble_for` finds it again.
+                Some(Origin::Embedded) => format!(" --isa {}", program.backend().name),
+                _ => format!(" --convention {}", program.convention().name),
+            };
         }
         if verdict.is_endless {
             command += &format!(" --max-steps {}", verdict.steps.min(MOST_STEPS_REPLAYED));

@@ -5,6 +5,7 @@ use machine::Convention;
 use suite::{Isa, LoadError};
 use syntax::{Diagnostic, Source, Sources, Span, Style};
 
+use crate::embedded::Files;
 use crate::given::Given;
 use crate::types::Declarations;
 use crate::{Case, Points};
@@ -19,6 +20,8 @@ pub struct Lab {
     /// Which file to grade, in a submission that has several.
     pub preferred_file: Option<String>,
     pub(crate) given: Given,
+    /// Its convention files and given files, with all that those include.
+    pub(crate) companions: Files,
     /// What students start from.
     pub(crate) starters: Vec<Source>,
     pub(crate) declarations: Declarations,
@@ -37,8 +40,18 @@ pub struct Lab {
 pub struct Accepted {
     pub isa: &'static Isa,
     pub convention: &'static Convention,
-    /// For the lab's own: its path as the lab spells it, and the name that it was read under.
-    pub file: Option<(String, String)>,
+    pub(crate) origin: Origin,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Origin {
+    BuiltIn,
+    /// Its path as the lab spells it, and the name that it was read under.
+    File {
+        spelt: String,
+        read: String,
+    },
+    Embedded,
 }
 
 #[derive(Default)]

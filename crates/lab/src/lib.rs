@@ -25,6 +25,7 @@ mod choose;
 mod clash;
 mod copy;
 mod datum;
+mod embedded;
 mod files;
 mod forbidden;
 mod form;

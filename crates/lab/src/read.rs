@@ -13,9 +13,11 @@ use toml::de::DeTable;
 
 use self::table::{Item, Read, Table, span_of};
 use crate::datum::decode;
-use crate::files::{is_code, is_include};
+use crate::embedded::{Files, Surroundings};
+use crate::files::{beside, is_code, is_include};
 use crate::form::Misfit;
 use crate::given::Given;
+use crate::lab::Origin;
 use crate::{Accepted, Lab, LabError};
 
 const LAB_KEYS: &[&str] = &[
@@ -33,6 +35,7 @@ const LAB_KEYS: &[&str] = &[
     "functions",
     "rules",
     "case",
+    "embedded",
 ];
 
 impl Lab {
@@ -49,9 +52,14 @@ impl Lab {
         let mut errors = Diagnostics::default();
         top.unknown_keys(LAB_KEYS).for_each(|error| errors.push(error));
 
+        let embedded = top.read("embedded", &mut errors, embedded_files).unwrap_or_default();
+        // What students need is kept apart from what they must not have.
+        let shared = Surroundings::new(file.name(), &embedded, home);
+        let home = &Surroundings::new(file.name(), &embedded, home);
+        let open_shared = |item: Item| open(&shared, file.name(), &item.text()?, item.span);
         let open = |item: Item| open(home, file.name(), &item.text()?, item.span);
         let open_given = |item: Item| {
-            let source = open(item)?;
+            let source = open_shared(item)?;
             let name = source.name();
             let is_known = Isa::of_file(name).is_some() || suite::is_c(name) || is_include(name);
             is_known
@@ -63,13 +71,14 @@ impl Lab {
         let seed = top.read("seed", e, |item| item.integer(0..=i64::MAX)).unwrap_or(0);
         let reference = top.read("reference", e, open);
         let given = top.read("given", e, |item| item.list(open_given)).unwrap_or_default();
-        let conventions = conventions(&top, open, e)?;
+        let conventions = conventions(&top, open_shared, &embedded, e)?;
         let mut lab = Lab {
             name: e.keep(top.require("name").and_then(Item::name)).unwrap_or_default(),
             accepts_c: top.read("accept_c", e, Item::flag).unwrap_or(false),
             dialect: top.read("dialect", e, |it| it.one_of("dialect", &dialects)).map(Into::into),
             preferred_file: top.read("file", e, Item::name),
             given: Given::default(),
+            companions: Files::new(),
             starters: (top.read("starters", e, |item| item.list(open)))
                 .unwrap_or_else(|| usual_starters(&conventions, home, file.name())),
             declarations: declarations::read(&top, e),
@@ -85,7 +94,8 @@ impl Lab {
         };
         // These would only repeat a mistake that has been found already.
         if errors.is_empty() {
-            lab.given = Given::read(given, &lab.machines(), lab.options(home));
+            lab.given = Given::read(given, &lab.machines(), lab.options(&shared));
+            lab.companions = shared.into_opened();
             lab.check_cases(&mut errors);
             rules::check_names(&lab, &top, &mut errors);
         }
@@ -140,10 +150,19 @@ pub(crate) fn open(home: &dyn Includes, lab: &str, path: &str, span: Span) -> Re
     })
 }
 
+fn embedded_files(item: Item) -> Read<Files> {
+    let file = |item: Item| {
+        let path = beside("", item.key.text);
+        Ok((path.clone(), Source::new(path, item.text()?)))
+    };
+    item.table()?.items.into_iter().map(file).collect()
+}
+
 /// By machine, and a machine's usual one last.
 fn conventions(
     top: &Table,
     open: impl Fn(Item) -> Read<Source>,
+    embedded: &Files,
     errors: &mut Diagnostics,
 ) -> Result<Vec<Accepted>, LabError> {
     let known: Vec<_> = suite::convention_names().collect();
@@ -153,25 +172,28 @@ fn conventions(
     });
     let mut accepted: Vec<Accepted> = Vec::new();
     for item in items.unwrap_or_default() {
-        let (convention, file) = match item.text() {
+        let (convention, origin) = match item.text() {
             Ok(path) if path.to_lowercase().ends_with(".toml") => {
                 let Some(source) = errors.keep(open(item)) else { continue };
                 let convention = suite::read_convention(&source).map_err(|errors| {
                     LabError::Mistakes { sources: source.clone().into(), errors }
                 })?;
-                (convention, Some((path, source.name().into())))
+                match embedded.contains_key(&beside("", &path)) {
+                    true => (convention, Origin::Embedded),
+                    false => (convention, Origin::File { spelt: path, read: source.name().into() }),
+                }
             }
             _ => {
                 let name = errors.keep(item.one_of("convention", &known));
                 let Some((_, convention)) = name.and_then(Isa::with_convention) else { continue };
-                (convention, None)
+                (convention, Origin::BuiltIn)
             }
         };
         match accepted.iter().find(|it| it.convention.name == convention.name) {
             None => {
-                accepted.push(Accepted { isa: Isa::of_convention(convention), convention, file })
+                accepted.push(Accepted { isa: Isa::of_convention(convention), convention, origin })
             }
-            Some(same) if same.file == file => {}
+            Some(same) if same.origin == origin => {}
             Some(_) => errors
                 .push(item.mistake(format!("two conventions are called `{}`", convention.name))),
         }
@@ -180,7 +202,7 @@ fn conventions(
         let usual = |isa: &'static Isa| Accepted {
             isa,
             convention: isa.backend.platform.usual_convention(),
-            file: None,
+            origin: Origin::BuiltIn,
         };
         accepted = ISAS.iter().map(usual).collect();
     }

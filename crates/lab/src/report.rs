@@ -77,6 +77,10 @@ impl Grade {
     }
 }
 
+pub fn note_lines(notes: &[String]) -> String {
+    notes.iter().map(|note| format!("note: {note}\n")).collect()
+}
+
 fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)
@@ -110,20 +114,24 @@ pub fn json(out: impl Write, lab: &Lab, rows: &[Row], left_out: &[&str]) -> io::
     write_json(out, &Report { lab: &lab.name, submissions, left_out, summary })
 }
 
-/// A row for each submission, and a column for each case. If any is late, a last column says which.
+/// A row for each submission, and a column for each case. The columns `late` and `notes` follow if
+/// any row has a use for them.
 pub fn csv(out: impl Write, lab: &Lab, rows: &[Row]) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     let has_late = rows.iter().any(|row| row.is_late);
-    let fixed = ["name", "id", "score", "max_score", "convention", "reason"];
+    let has_notes = rows.iter().any(|row| !row.notes.is_empty());
+    let first = ["name", "id", "score", "max_score", "convention", "reason"];
+    let last: Vec<_> =
+        has_late.then_some("late").into_iter().chain(has_notes.then_some("notes")).collect();
     let cases = lab.cases.iter().map(|case| {
-        match fixed.contains(&case.name.as_str()) || has_late && case.name == "late" {
+        match first.contains(&case.name.as_str()) || last.contains(&case.name.as_str()) {
             true => format!("case {}", case.name),
             false => cell(&case.name),
         }
     });
-    let headings = fixed.map(String::from).into_iter().chain(cases);
-    writer.write_record(headings.chain(has_late.then(|| "late".into()))).map_err(io_error)?;
-    for Row { grade, is_late, .. } in rows {
+    let headings = first.map(String::from).into_iter().chain(cases);
+    writer.write_record(headings.chain(last.iter().map(|&it| it.into()))).map_err(io_error)?;
+    for Row { grade, is_late, notes, .. } in rows {
         let start = [
             cell(&grade.name),
             cell(grade.id.as_deref().unwrap_or_default()),
@@ -134,7 +142,10 @@ pub fn csv(out: impl Write, lab: &Lab, rows: &[Row]) -> io::Result<()> {
         ];
         let scores = grade.cases.iter().map(|case| case.score.to_string());
         let late = has_late.then(|| if *is_late { "late" } else { "" }.into());
-        writer.write_record(start.into_iter().chain(scores).chain(late)).map_err(io_error)?;
+        let notes = has_notes.then(|| cell(&notes.join("; ")));
+        writer
+            .write_record(start.into_iter().chain(scores).chain(late).chain(notes))
+            .map_err(io_error)?;
     }
     writer.flush()
 }
@@ -167,7 +178,7 @@ pub fn junit(mut out: impl Write, lab: &Lab, rows: &[Row]) -> io::Result<()> {
     let xml = |text: &str| text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     let mut report = quick_junit::Report::new(xml(&lab.name));
     report.set_time(rows.iter().map(|row| row.time).sum());
-    for Row { grade, is_late, time, .. } in rows {
+    for Row { grade, is_late, time, notes } in rows {
         let mut suite = TestSuite::new(xml(&grade.name));
         suite.set_time(*time);
         if *is_late {
@@ -175,6 +186,9 @@ pub fn junit(mut out: impl Write, lab: &Lab, rows: &[Row]) -> io::Result<()> {
         }
         suite.add_property(("score", grade.score.to_string().as_str()));
         suite.add_property(("max_score", grade.max_score.to_string().as_str()));
+        if !notes.is_empty() {
+            suite.set_system_out(xml(&note_lines(notes)));
+        }
         for case in &grade.cases {
             let mut status = TestCaseStatus::success();
             if !case.passed {
@@ -192,7 +206,7 @@ pub fn junit(mut out: impl Write, lab: &Lab, rows: &[Row]) -> io::Result<()> {
 }
 
 /// For one submission.
-pub fn gradescope(out: impl Write, grade: &Grade) -> io::Result<()> {
+pub fn gradescope(out: impl Write, Row { grade, notes, .. }: &Row) -> io::Result<()> {
     #[derive(Serialize)]
     struct Results<'a> {
         score: Points,
@@ -222,12 +236,15 @@ pub fn gradescope(out: impl Write, grade: &Grade) -> io::Result<()> {
         output_format: "text",
         visibility: if case.hidden { "after_published" } else { "visible" },
     });
-    let output = match (&grade.error, grade.convention) {
+    let mut output = match (&grade.error, grade.convention) {
         (Some(error), _) => error.explanation(),
         (None, convention) => {
             format!("Graded {} as {}.", grade.files.join(", "), convention.unwrap_or_default())
         }
     };
+    if !notes.is_empty() {
+        output = format!("{}\n{}", output.trim_end(), note_lines(notes));
+    }
     let results = Results {
         score: grade.score,
         output,

@@ -6,6 +6,7 @@ use suite::LoadError;
 use syntax::{Source, Style, text};
 
 use crate::Problem;
+use crate::files::beside;
 use crate::lab::render_all;
 
 pub struct Submission {
@@ -48,17 +49,8 @@ impl Includes for Submission {
         let refusal = "a submission can include only its own files, and it has no such file";
         let is_includer = |file: &&File| file.source.as_ref().is_ok_and(|it| it.name() == includer);
         let includer = self.files.iter().find(is_includer).ok_or(refusal)?;
-        let mut parts: Vec<_> = includer.path.split('/').collect();
-        parts.pop();
-        for part in path.split(['/', '\\']) {
-            match part {
-                "." => {}
-                ".." => drop(parts.pop().ok_or(refusal)?),
-                name => parts.push(name),
-            }
-        }
         // It may have been written where the case of a name does not matter.
-        let wanted = parts.join("/");
+        let wanted = beside(&includer.path, path);
         let found = self.files.iter().filter(|file| file.path.eq_ignore_ascii_case(&wanted));
         let file = found.min_by_key(|file| file.path != wanted).ok_or(refusal)?;
         file.source.clone().map_err(|why| format!("it {why}"))

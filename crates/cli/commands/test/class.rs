@@ -49,6 +49,11 @@ impl Handin {
     pub fn new(name: impl Into<String>, entries: Vec<Entry>) -> Self {
         Self { name: name.into(), entries, ..Self::default() }
     }
+
+    pub fn is_anonymous_on_canvas(&self) -> bool {
+        self.platform == Some(Shape::Canvas)
+            && self.id.as_ref().is_some_and(|id| id.starts_with("anon_"))
+    }
 }
 
 impl Class {

@@ -7,7 +7,7 @@ use std::path::Path;
 use lab::report::Row;
 use syntax::text::{self, excerpt};
 
-use super::class::Shape;
+use super::class::{Handin, Shape};
 use super::entry::stem_and_extension;
 use super::sheet::Sheet;
 use crate::files;
@@ -180,6 +180,17 @@ impl Gradebook {
             students,
             sheet,
         })
+    }
+
+    /// Refuses a class that no sheet can take.
+    pub fn admit(class: &[Handin]) -> Result<(), Failure> {
+        if !class.iter().any(Handin::is_anonymous_on_canvas) {
+            return Ok(());
+        }
+        Err(Failure::usage(
+            "these submissions are anonymous: Canvas's export does not say whose they are, and Canvas takes no upload for an anonymous assignment until its grades are posted
+help: enter the scores from `--format csv` in SpeedGrader, or switch anonymous grading off and download the submissions again",
+        ))
     }
 
     /// Fills in the scores of `rows`, which came from `platforms`, and marks those that the sheet

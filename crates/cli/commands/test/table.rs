@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 use lab::Points;
-use lab::report::{Row, Summary, Tally};
+use lab::report::{Row, Summary, Tally, note_lines};
 use syntax::Style;
 use syntax::text::{count, excerpt};
 
@@ -34,9 +34,7 @@ pub fn write_one(out: &mut impl Write, row: &Row, style: Style) -> io::Result<()
             writeln!(out, "{}", textwrap::indent(&text, "      "))?;
         }
     }
-    for note in &row.notes {
-        writeln!(out, "note: {note}")?;
-    }
+    write!(out, "{}", note_lines(&row.notes))?;
     let passed = grade.cases.iter().filter(|case| case.passed).count();
     let (score, most, cases) =
         (grade.score, grade.max_score, count(grade.cases.len() as u64, "case"));
