@@ -31,7 +31,8 @@ impl Stack {
     #[inline]
     pub fn slot(&self, address: Address) -> i64 {
         let bits = self.stride.trailing_zeros();
-        let distance = i64::from(address >> bits) - i64::from(self.origin >> bits);
+        // Where addresses count words, a pointer may go below zero.
+        let distance = i64::from((address >> bits) as i32) - i64::from(self.origin >> bits);
         if self.stride < 0 { -distance } else { distance }
     }
 

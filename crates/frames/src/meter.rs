@@ -1,10 +1,17 @@
-//! The costs that only a comparison asks for.
-
-use machine::{Address, Listing};
+//! What a run costs. The C library's work is in none of the figures, but for its own.
+//!
+//! A `main` that start-up code calls, as in compiled C, counts as the main program.
 
 use crate::state::State;
 
-/// The library's own work is in none of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Costs {
+    pub calls: u64,
+    /// The most calls that were open at once.
+    pub max_depth: usize,
+    pub peak_stack_words: u64,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
     /// Steps taken outside the main program.
@@ -18,15 +25,17 @@ pub struct Traffic {
 
 #[derive(Clone)]
 pub struct Meter {
-    origin: Address,
-    stride_bits: u32,
-    /// How often each instruction of the listing has run.
-    pub runs: Vec<u64>,
     /// By function.
     accounts: Vec<Account>,
     /// What is not in an account yet: it is the innermost function's.
-    open: Account,
-    opened_at: u64,
+    reads: u64,
+    writes: u64,
+    peak_height: i64,
+    booked_at: u64,
+
+    max_level: u32,
+    /// The first of the deepest calls: its function, and which call of it that was.
+    pub deepest: Option<(u32, u64)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,85 +43,125 @@ struct Account {
     steps: u64,
     reads: u64,
     writes: u64,
-    /// Its largest frame under a call that it made, and its highest stack while it ran.
+    peak_height: i64,
+    /// Its largest frame under a call that it made, and its largest at any time.
     words_when_calling: i64,
     words_at_peak: i64,
 }
 
 impl Meter {
-    pub fn new(listing: &Listing) -> Self {
+    pub fn new(state: &State) -> Self {
         Self {
-            origin: listing.origin,
-            stride_bits: listing.stride_bits,
-            runs: vec![0; listing.instructions.len()],
             accounts: Vec::new(),
-            open: Account::default(),
-            opened_at: 0,
+            reads: 0,
+            writes: 0,
+            peak_height: state.shadow.height,
+            booked_at: 0,
+            max_level: 0,
+            deepest: None,
         }
-    }
-
-    #[inline(always)]
-    pub fn runs_at(&mut self, address: Address) -> Option<&mut u64> {
-        self.runs.get_mut((address.wrapping_sub(self.origin) >> self.stride_bits) as usize)
     }
 
     /// A push or a pop passes through the first free word, so that counts too.
     #[inline(always)]
     fn is_on_stack(state: &State, slot: i64) -> bool {
-        state.shadow.floor <= slot && slot <= state.shadow.height
+        slot <= state.shadow.height && state.shadow.floor <= slot
     }
 
     #[inline(always)]
     pub fn count_read(&mut self, state: &State, slot: i64) {
-        self.open.reads += u64::from(Self::is_on_stack(state, slot));
+        if Self::is_on_stack(state, slot) {
+            self.reads += 1;
+        }
     }
 
     #[inline(always)]
     pub fn count_write(&mut self, state: &State, slot: i64) {
-        self.open.writes += u64::from(Self::is_on_stack(state, slot));
-    }
-
-    #[inline(always)]
-    pub fn count_height(&mut self, state: &State) {
-        let words = state.shadow.height - i64::from(state.calls.current.extent.base);
-        self.open.words_at_peak = self.open.words_at_peak.max(words);
-    }
-
-    /// Books what is open to `function`, from which control is passing.
-    #[inline]
-    pub fn book(&mut self, function: u32, step: u64) {
-        if self.accounts.len() <= function as usize {
-            self.accounts.resize(function as usize + 1, Account::default());
+        if Self::is_on_stack(state, slot) {
+            self.writes += 1;
         }
-        let (open, account) =
-            (std::mem::take(&mut self.open), &mut self.accounts[function as usize]);
-        account.steps += step - std::mem::replace(&mut self.opened_at, step);
-        account.reads += open.reads;
-        account.writes += open.writes;
-        account.words_at_peak = account.words_at_peak.max(open.words_at_peak);
+    }
+
+    /// The stack pointer has moved. Until the first call, only the latest stack counts.
+    #[inline(always)]
+    pub fn count_height(&mut self, state: &State, is_new_stack: bool) {
+        if is_new_stack && self.max_level == 0 {
+            self.accounts.iter_mut().for_each(|account| account.peak_height = 0);
+            self.peak_height = state.shadow.height;
+        }
+        self.peak_height = self.peak_height.max(state.shadow.height);
+    }
+
+    /// Control is about to pass from the innermost function.
+    #[inline(always)]
+    pub fn book(&mut self, state: &State) {
+        let activation = &state.calls.current;
+        let function = activation.function as usize;
+        if self.accounts.len() <= function {
+            self.open_accounts(function + 1);
+        }
+        let account = &mut self.accounts[function];
+        account.steps += state.now.step - std::mem::replace(&mut self.booked_at, state.now.step);
+        account.reads += std::mem::take(&mut self.reads);
+        account.writes += std::mem::take(&mut self.writes);
+        let peak = std::mem::replace(&mut self.peak_height, state.shadow.height);
+        account.peak_height = account.peak_height.max(peak);
+        account.words_at_peak = account.words_at_peak.max(peak - i64::from(activation.extent.base));
+    }
+
+    #[cold]
+    fn open_accounts(&mut self, count: usize) {
+        self.accounts.resize(count, Account::default());
     }
 
     /// A call has just begun.
-    #[inline]
+    #[inline(always)]
     pub fn count_call(&mut self, state: &State) {
-        let Some(caller) = state.calls.caller() else { return };
-        self.book(caller.function, state.now.step);
-        let (words, account) = (
-            state.calls.current.extent.base - caller.extent.base,
-            &mut self.accounts[caller.function as usize],
-        );
-        account.words_when_calling = account.words_when_calling.max(words.into());
-        self.count_height(state);
+        if let Some(caller) = state.calls.caller() {
+            let words = state.calls.current.extent.base - caller.extent.base;
+            let account = &mut self.accounts[caller.function as usize];
+            account.words_when_calling = account.words_when_calling.max(words.into());
+        }
+        self.count_depth(state);
     }
 
-    /// A `main` that start-up code calls, as in compiled C, counts as the main program.
+    #[inline(always)]
+    pub fn count_depth(&mut self, state: &State) {
+        let activation = &state.calls.current;
+        if activation.level > self.max_level {
+            self.max_level = activation.level;
+            self.deepest = Some((activation.function, state.functions.calls(activation.function)));
+        }
+    }
+
+    /// One for each function so far, with all that is open.
+    fn settled(&self, state: &State) -> Vec<Account> {
+        let mut meter = Self { booked_at: self.booked_at.min(state.now.step), ..self.clone() };
+        meter.book(state);
+        meter.open_accounts(state.functions.iter().count());
+        meter.accounts
+    }
+
+    pub fn costs(&self, state: &State) -> Costs {
+        let (mut calls, mut peak_height) = (0, state.shadow.floor);
+        for ((function, count), account) in state.functions.iter().zip(self.settled(state)) {
+            if !function.is_library() {
+                calls += count;
+                peak_height = peak_height.max(account.peak_height);
+            }
+        }
+        let main = u32::from(state.has_called_main);
+        Costs {
+            calls: calls.saturating_sub(main.into()),
+            max_depth: self.max_level.saturating_sub(main) as usize,
+            peak_stack_words: (peak_height - state.shadow.floor) as u64,
+        }
+    }
+
     pub fn traffic(&self, state: &State) -> Traffic {
-        let mut booked = Self { runs: Vec::new(), accounts: self.accounts.clone(), ..*self };
-        booked.book(state.calls.current.function, state.now.step.max(self.opened_at));
         let mut traffic = Traffic::default();
-        for (number, ((function, _), account)) in
-            state.functions.iter().zip(&booked.accounts).enumerate()
-        {
+        let functions = state.functions.iter().map(|(function, _)| function);
+        for (number, (function, account)) in functions.zip(self.settled(state)).enumerate() {
             if function.is_library() {
                 traffic.steps_in_library += account.steps;
                 continue;
@@ -120,19 +169,14 @@ impl Meter {
             traffic.stack_reads += account.reads;
             traffic.stack_writes += account.writes;
             if number > 0 && !(state.has_called_main && function.name == "main") {
-                let words = if account.words_when_calling == 0 {
-                    account.words_at_peak
-                } else {
-                    account.words_when_calling
+                let words = match account.words_when_calling {
+                    0 => account.words_at_peak,
+                    words => words,
                 };
                 traffic.steps_in_calls += account.steps;
                 traffic.frame_words = traffic.frame_words.max(words as u64);
             }
         }
         traffic
-    }
-
-    pub fn footprint(&self) -> usize {
-        size_of_val(self.runs.as_slice())
     }
 }

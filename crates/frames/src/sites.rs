@@ -1,5 +1,5 @@
-//! The instructions at which control may leave a function without a call or a return. Arriving
-//! anywhere else needs no thought, which keeps a step cheap.
+//! How often each instruction has run, and marks on those at which control may leave a function
+//! without a call or a return. Arriving anywhere else needs no thought, which keeps a step cheap.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,16 @@ pub struct Sites {
     origin: Address,
     stride_bits: u32,
     /// For each instruction of the listing, and for the place just past them.
-    marks: Vec<Marks>,
+    sites: Vec<Site>,
+    has_delay_slots: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Site {
+    visits: u64,
+    marks: Marks,
+    /// It runs before the jump above it lands.
+    is_delay_slot: bool,
 }
 
 /// A set of the constants below.
@@ -24,9 +33,9 @@ pub const BOUNDARY: Marks = 2;
 /// A jump that reads as a call: nothing can reach the code after it, or its target but by a jump.
 pub const ODD_JUMP: Marks = 4;
 /// A jump to a routine that a macro uses, and that has no source.
-pub const LEAVES_SOURCE: Marks = 16;
-/// It runs before the jump above it lands.
-const DELAY_SLOT: Marks = 8;
+pub const LEAVES_SOURCE: Marks = 8;
+/// The program's first instruction.
+const START: Marks = 64;
 
 impl Sites {
     /// An address that no instruction follows.
@@ -35,12 +44,20 @@ impl Sites {
     /// The program starts at `start`.
     pub fn new(outline: &Outline, start: Address) -> Self {
         let listing = outline.listing();
-        let marks = vec![0; listing.instructions.len() + 1];
-        let mut sites = Self { origin: listing.origin, stride_bits: listing.stride_bits, marks };
+        let mut sites = Self {
+            origin: listing.origin,
+            stride_bits: listing.stride_bits,
+            sites: vec![Site::default(); listing.instructions.len() + 1],
+            has_delay_slots: !listing.delay_slots.is_empty(),
+        };
         for entry in outline.entries() {
             sites.mark_entry(outline, entry);
         }
-        listing.delay_slots.iter().for_each(|&slot| sites.mark(slot, DELAY_SLOT));
+        for &slot in &listing.delay_slots {
+            if let Some(site) = sites.site(slot) {
+                site.is_delay_slot = true;
+            }
+        }
         for (index, instruction) in listing.instructions.iter().enumerate() {
             if let (Flow::Jump(Some(target)), Some(_)) = (instruction.flow, instruction.span)
                 && listing.span(target).is_none()
@@ -48,6 +65,7 @@ impl Sites {
                 sites.mark(listing.address(index), LEAVES_SOURCE);
             }
         }
+        sites.mark(start, START);
         sites.mark_boundary(outline, start);
         sites.mark_boundary(outline, listing.end);
         // A compiler leaves dead code for reasons of its own.
@@ -59,7 +77,26 @@ impl Sites {
 
     #[inline(always)]
     pub fn at(&self, address: Address) -> Marks {
-        self.marks.get(self.index(address)).copied().unwrap_or(0)
+        self.sites.get(self.index(address)).map_or(0, |site| site.marks)
+    }
+
+    /// Counts a run of the instruction at `address`, and gives its marks.
+    #[inline(always)]
+    pub fn visit(&mut self, address: Address) -> Marks {
+        let Some(site) = self.site(address) else { return 0 };
+        site.visits += 1;
+        site.marks
+    }
+
+    pub fn forget_visit(&mut self, address: Address) {
+        if let Some(site) = self.site(address) {
+            site.visits -= 1;
+        }
+    }
+
+    /// For each instruction of the listing.
+    pub fn visits(&self) -> impl Iterator<Item = u64> {
+        self.sites[..self.sites.len() - 1].iter().map(|site| site.visits)
     }
 
     #[inline(always)]
@@ -70,7 +107,9 @@ impl Sites {
     /// As [`Listing::jump_site`](machine::Listing::jump_site).
     #[inline(always)]
     pub fn jump_site(&self, address: Address) -> Address {
-        if self.at(address) & DELAY_SLOT != 0 { self.before(address) } else { address }
+        let is_slot = self.has_delay_slots
+            && self.sites.get(self.index(address)).is_some_and(|site| site.is_delay_slot);
+        if is_slot { self.before(address) } else { address }
     }
 
     #[inline(always)]
@@ -78,10 +117,15 @@ impl Sites {
         (address.wrapping_sub(self.origin) >> self.stride_bits) as usize
     }
 
-    fn mark(&mut self, address: Address, mark: Marks) {
+    #[inline(always)]
+    fn site(&mut self, address: Address) -> Option<&mut Site> {
         let index = self.index(address);
-        if let Some(marks) = self.marks.get_mut(index) {
-            *marks |= mark;
+        self.sites.get_mut(index)
+    }
+
+    fn mark(&mut self, address: Address, mark: Marks) {
+        if let Some(site) = self.site(address) {
+            site.marks |= mark;
         }
     }
 
@@ -118,6 +162,6 @@ impl Sites {
     }
 
     pub fn footprint(&self) -> usize {
-        self.marks.len()
+        size_of_val(self.sites.as_slice())
     }
 }

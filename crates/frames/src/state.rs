@@ -8,7 +8,7 @@ mod shadow;
 
 use std::sync::Arc;
 
-use machine::convention::{Link, Party, ResultPlace, Type};
+use machine::convention::{Link, Party, ResultPlace, Stack, Type};
 use machine::{Address, Call, Convention, Machine, Register, RegisterSet, Word};
 
 pub use calls::{CallStack, Change, Extent, Moment, Save, Serial};
@@ -134,7 +134,7 @@ impl State {
             self.note_change(register);
         }
         let writer = match source {
-            Some(address) if self.calls.current.saved.contains(register) => {
+            Some(address) if self.is_saved_scratch(register) => {
                 self.writer_after_load(register, address)
             }
             _ => self.calls.current.serial,
@@ -142,13 +142,17 @@ impl State {
         self.registers[register] = Contents { value, writer, written: self.now, source };
     }
 
-    /// A scratch register that is loaded from where it was saved is as good as untouched.
     #[inline(always)]
+    fn is_saved_scratch(&self, register: Register) -> bool {
+        self.calls.current.saved.contains(register) && !self.roles.given_back.contains(register)
+    }
+
+    /// A scratch register that is loaded from where it was saved is as good as untouched.
+    #[inline(never)]
     fn writer_after_load(&self, register: Register, address: Address) -> Serial {
         let slot = self.shadow.slot(address);
         let is_intact = matches!(self.shadow.cell(slot).holds, Some(Link::Saved(it) | Link::Home(it)) if it == register);
         if is_intact
-            && !self.roles.given_back.contains(register)
             && let Some(save) = self.calls.save_at(self.depth(), register)
             && slot == save.slot.into()
         {
@@ -166,10 +170,13 @@ impl State {
 
     /// Says whether the stack now starts somewhere else.
     #[inline(always)]
-    pub fn move_stack_pointer(&mut self, value: Word) -> bool {
-        let height = self.shadow.height_at(value);
-        let is_new_stack = self.depth() == 0 && height.min(self.shadow.height) < self.shadow.floor;
+    pub fn move_stack_pointer(&mut self, stack: Stack, value: Word) -> bool {
+        let writer = self.calls.current.serial;
+        self.registers[stack.pointer] = Contents { value, writer, written: self.now, source: None };
+        let height = stack.height(value);
+        let is_new_stack = height.min(self.shadow.height) < self.shadow.floor && self.depth() == 0;
         if is_new_stack {
+            std::hint::cold_path();
             // The main program is setting up a stack, or has popped what it never pushed.
             self.shadow.floor = height;
             self.calls.current.extent = Extent::empty_at(height);
@@ -218,32 +225,28 @@ impl State {
     }
 
     /// A call of function number `number` begins, made at `called`.
-    #[inline(always)]
     pub fn begin_call(&mut self, number: u32, call: Call, called: Moment) {
-        let extent = self.measure(&self.functions[number], call, called.address);
-        self.open(number, called, extent);
-    }
-
-    #[inline(always)]
-    fn open(&mut self, number: u32, called: Moment, extent: Extent) {
-        self.functions.count_call(number);
         let function = &self.functions[number];
         if self.calls.depth() == 0 && self.case.is_none() && function.name == "main" {
             self.has_called_main |= function.entry != self.functions[0].entry;
         }
+        let extent = self.measure(function, call, called.address);
+        self.open(number, called, extent);
+    }
+
+    /// The same, for a call that has been measured.
+    #[inline(always)]
+    pub fn open(&mut self, number: u32, called: Moment, extent: Extent) {
+        self.functions.count_call(number);
+        let function = &self.functions[number];
         self.calls.push(number, function.is_library(), called, extent, self.roles.given_back);
-        for &register in &function.registers {
-            self.calls.note_argument(Some(self.registers.value(register)));
-        }
-        for slot in
-            (extent.values_start.max(extent.values_end - MOST_WORDS_KEPT)..extent.values_end).rev()
-        {
-            self.calls.note_argument(self.shadow.word(slot.into()));
-        }
+        let in_registers = function.registers.iter().map(|&it| Some(self.registers.value(it)));
+        self.calls.note_arguments(in_registers);
+        let slots = extent.values_start.max(extent.values_end - MOST_WORDS_KEPT)..extent.values_end;
+        self.calls.note_arguments(slots.rev().map(|slot| self.shadow.word(slot.into())));
     }
 
     /// Which slots a call that is beginning hands over.
-    #[inline(always)]
     fn measure(&self, function: &Function, call: Call, site: Address) -> Extent {
         let (convention, height) = (self.convention, self.shadow.height);
         let handed_over = height - i64::from(call.links);
@@ -280,7 +283,6 @@ impl State {
     }
 
     /// Whether the innermost function needs `slot` to restore a register from.
-    #[inline(always)]
     fn is_needed_save(&self, slot: i64) -> bool {
         matches!(self.shadow.cell(slot).holds, Some(Link::Saved(register))
             if self.depth() > 0 && self.calls.change_of(register).is_some())
@@ -293,7 +295,6 @@ impl State {
     }
 
     /// How many words of arguments lie under `end`, when the call does not say.
-    #[inline(always)]
     fn count_values(&self, function: &Function, end: i64, site: Address) -> Option<u32> {
         let expected = if function.is_variadic {
             self.variadic_words(function, site)
@@ -311,7 +312,6 @@ impl State {
         expected.filter(is_marked).or_else(|| (0..FARTHEST_MARKER).find(is_marked)).or(expected)
     }
 
-    #[inline(never)]
     fn variadic_words(&self, function: &Function, site: Address) -> Option<u32> {
         match self.outline.debug.extra_arguments.get(&site) {
             // The library's frames are never drawn, so its calls need not pay for this.
@@ -327,30 +327,40 @@ impl State {
     }
 
     /// The innermost call's linkage is complete.
-    #[inline(always)]
     pub fn enter(&mut self, return_address: Address) {
         let (first, entry) = (i64::from(self.calls.current.extent.handed_over), self.shadow.height);
         let links = self.convention.platform.call_pushes;
         let is_standard = entry - first == links.len() as i64
             && (first..).zip(links).all(|(slot, &link)| self.fits(link, slot, return_address));
+        self.calls.current.is_standard = is_standard;
         if is_standard {
-            (first..).zip(links).for_each(|(slot, &link)| self.shadow.mark(slot, link));
-        } else {
-            let holds_it = |&slot: &i64| self.shadow.cell(slot).value == return_address as Word;
-            if let Some(slot) = (first..entry).rev().take(16).find(holds_it) {
-                self.shadow.mark(slot, Link::ReturnAddress);
-            }
+            return self.enter_standard(return_address);
         }
-        let current = &mut self.calls.current;
-        (current.return_address, current.is_standard) = (return_address, is_standard);
-        current.extent.entry = entry as i32;
+        let holds_it = |&slot: &i64| self.shadow.cell(slot).value == return_address as Word;
+        if let Some(slot) = (first..entry).rev().take(16).find(holds_it) {
+            self.shadow.mark(slot, &[Link::ReturnAddress]);
+        }
+        self.begin_frame(return_address);
+    }
+
+    /// The same, where the linkage is known to be the platform's.
+    #[inline(always)]
+    pub fn enter_standard(&mut self, return_address: Address) {
+        let first = self.calls.current.extent.handed_over.into();
+        self.shadow.mark(first, self.convention.platform.call_pushes);
+        self.begin_frame(return_address);
+    }
+
+    #[inline(always)]
+    fn begin_frame(&mut self, return_address: Address) {
+        self.calls.current.return_address = return_address;
+        self.calls.current.extent.entry = self.shadow.height as i32;
         if self.convention.platform.allocates_locals == Party::Caller {
             self.unset_pushed_locals();
         }
     }
 
     /// Whether the word in `slot` can be `link`.
-    #[inline(always)]
     fn fits(&self, link: Link, slot: i64, return_address: Address) -> bool {
         let value = self.shadow.cell(slot).value;
         match link {
@@ -434,6 +444,6 @@ impl State {
     }
 
     pub fn footprint(&self) -> usize {
-        self.registers.footprint() + self.shadow.footprint() + self.calls.footprint()
+        self.shadow.footprint() + self.calls.footprint()
     }
 }

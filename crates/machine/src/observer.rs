@@ -17,6 +17,14 @@ pub enum Place {
 }
 
 impl Place {
+    #[inline]
+    pub fn register(self) -> Option<Register> {
+        match self {
+            Place::Register(register) => Some(register),
+            _ => None,
+        }
+    }
+
     /// The register or the word that it is, or that it is a part of.
     #[inline]
     pub fn whole(self) -> Self {
@@ -63,6 +71,10 @@ pub trait Observer {
     /// The instruction at `address` is about to run.
     #[inline]
     fn step(&mut self, address: Address) {}
+
+    /// The instruction that was last announced has changed nothing, and will be announced again.
+    #[inline]
+    fn withdraw(&mut self) {}
 
     /// The value in `place` decides a branch, an address or output, or enters arithmetic.
     #[inline]

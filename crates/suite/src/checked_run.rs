@@ -63,7 +63,7 @@ impl CheckedRun {
     ) -> Stop {
         self.returned_from = None;
         self.monitor.proceed();
-        let stop = self.machine.observe(host, &mut (&mut self.monitor, observer), budget);
+        let stop = self.machine.observe(host, &mut (self.monitor.observer(), observer), budget);
         self.monitor.stopped(&*self.machine, &stop);
         stop
     }

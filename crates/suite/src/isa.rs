@@ -4,10 +4,8 @@ use std::any::Any;
 use std::cmp::Reverse;
 
 use frames::Monitor;
-use machine::{Backend, Convention, Host, Interpreter, Machine, Observer, Stop};
+use machine::{Backend, Convention, Host, Interpreter, Machine, Stop};
 use syntax::{Diagnostic, Source};
-
-use crate::session::Probe;
 
 pub static ISAS: &[Isa] = &[
     Isa::of::<scope::Cpu>(),
@@ -21,17 +19,11 @@ pub struct Isa {
     pub backend: &'static Backend,
     /// The backend's loop, compiled together with the monitor so that events are not calls.
     pub(crate) monitored: fn(&mut dyn Machine, &mut dyn Host, &mut Monitor, u64) -> Stop,
-    /// The same for a session, which also looks for a place to stop.
-    pub(crate) probed: fn(&mut dyn Machine, &mut dyn Host, &mut Probe, u64) -> Stop,
 }
 
 impl Isa {
     const fn of<M: Interpreter + Machine>() -> Self {
-        Self {
-            backend: M::BACKEND,
-            monitored: monitored::<M>,
-            probed: |machine, host, probe, budget| monitored::<M>(machine, host, probe, budget),
-        }
+        Self { backend: M::BACKEND, monitored: monitored::<M> }
     }
 
     pub fn named(name: &str) -> Option<&'static Isa> {
@@ -99,15 +91,15 @@ fn hallmarks(text: &str, backend: &Backend) -> usize {
 fn monitored<M: Interpreter + Machine>(
     machine: &mut dyn Machine,
     host: &mut dyn Host,
-    observer: &mut impl Observer,
+    monitor: &mut Monitor,
     budget: u64,
 ) -> Stop {
     if machine::FUSES
         && let Some(cpu) = (&mut *machine as &mut dyn Any).downcast_mut::<M>()
     {
-        return cpu.interpret(host, observer, budget);
+        return cpu.interpret(host, monitor.observer_of::<M>(), budget);
     }
-    machine.observe(host, observer, budget)
+    machine.observe(host, monitor.observer(), budget)
 }
 
 /// The conventions that a comparison shows unasked, in the order of its columns: a machine's usual

@@ -108,7 +108,7 @@ impl Loaded {
             outline.origin(address).is_some_and(|origin| origin.part != Part::Body)
                 && !outline.is_library(address)
         };
-        let profile = monitor.profile().iter().enumerate();
+        let profile = monitor.profile().enumerate();
         self.c_file.is_some().then(|| profile.filter(is_calling).map(|(_, runs)| runs).sum())
     }
 

@@ -40,7 +40,6 @@ use serde::{Deserialize, Serialize};
 
 pub use console::{Piece, Stream};
 pub use landmarks::Line;
-pub(crate) use probe::Probe;
 pub use scout::Scout;
 pub use snapshot::{FileText, FindingNote, InstructionText, NamedWord, Snapshot};
 

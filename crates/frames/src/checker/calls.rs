@@ -47,9 +47,13 @@ impl Checker {
         if target == state.calls.current.return_address {
             self.call_of_return_address(state, at, target);
         }
-        if let Some(breach) = returns::odd_frame(state, at) {
-            self.report(breach, state);
-        }
+    }
+
+    /// Whether the innermost function may make a call, at `at`, from a frame of its present size.
+    pub fn approves_frame(&mut self, state: &State, at: Moment) -> bool {
+        let Some(breach) = returns::odd_frame(state, at) else { return true };
+        self.report(breach, state);
+        false
     }
 
     #[cold]
@@ -62,14 +66,14 @@ impl Checker {
         }
     }
 
-    /// A call has begun. `stated` is how many words it says that it hands over.
-    #[inline(always)]
-    pub fn call_begun(&mut self, state: &State, stated: Option<u32>) {
+    /// Whether the call that has begun hands over the right number of words. It may have `stated` one.
+    pub fn approves_count(&mut self, state: &State, stated: Option<u32>) -> bool {
         match counts::wrong_count(state, stated) {
             Some((breach, true)) => self.report_and_disturb(breach, state),
             Some((breach, false)) => self.clues.suspect(state.depth() - 1, breach),
-            None => {}
+            None => return true,
         }
+        false
     }
 
     #[inline(always)]

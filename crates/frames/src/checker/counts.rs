@@ -7,7 +7,6 @@ use crate::state::{Save, State};
 
 /// A call has just begun. Gives its breach, if it hands over too much or too little, and whether
 /// that is certain. `stated` is how many words it says that it hands over.
-#[inline(always)]
 pub fn wrong_count(state: &State, stated: Option<u32>) -> Option<(Breach, bool)> {
     let (call, function) = (&state.calls.current, state.function());
     let (given, wanted) = match stated.map(i64::from) {

@@ -8,14 +8,21 @@ use crate::state::{Moment, State};
 
 /// Settles nearly every access, and leaves the rest to [`check`].
 #[inline(always)]
-pub fn is_plainly_fair(state: &State, pointer: Register, address: Address) -> bool {
+pub fn is_plainly_fair(state: &State, pointer: Register, slot: i64) -> bool {
     if !state.roles.pointers.contains(pointer) {
         return true;
     }
-    let (extent, slot) = (&state.calls.current.extent, state.shadow.slot(address));
-    let is_own = i64::from(extent.entry) <= slot && state.roles.frame_wide.contains(pointer);
-    let is_argument = extent.has_argument(slot) && !state.roles.locals_only.contains(pointer);
-    (is_own || is_argument) && slot < state.shadow.height
+    let extent = &state.calls.current.extent;
+    if !state.roles.frame_wide.contains(pointer) {
+        let is_argument = extent.has_argument(slot) && !state.roles.locals_only.contains(pointer);
+        return is_argument && slot < state.shadow.height;
+    }
+    let lowest = || match state.convention.caller_pushes.is_empty() {
+        true => extent.base,
+        false => extent.values_start,
+    };
+    let is_handed_over = || slot < extent.handed_over.into() && slot >= lowest().into();
+    slot < state.shadow.height && (slot >= extent.entry.into() || is_handed_over())
 }
 
 pub fn check(state: &State, pointer: Register, address: Address, access: Access) -> Option<Breach> {

@@ -99,7 +99,7 @@ pub fn unsaved_pointer(state: &State, slot: i64) -> Option<Breach> {
     let (cell, shadow) = (state.shadow.cell(slot), &state.shadow);
     let frame = i64::from(state.calls.current.extent.entry)..=shadow.height;
     let is_saved = cell.holds == Some(Link::Saved(shadow.stack.pointer))
-        || frame.contains(&shadow.height_at(cell.value));
+        || frame.contains(&shadow.stack.height(cell.value));
     (state.depth() > 0 && !is_saved).then(|| Breach::harmful(state.now, Kind::UnsavedPointer))
 }
 
@@ -112,7 +112,6 @@ pub fn misaligned(state: &State, clues: &Clues, cause: Moment) -> Option<Breach>
 }
 
 /// The innermost function is about to make a call, at `at`.
-#[inline(always)]
 pub fn odd_frame(state: &State, at: Moment) -> Option<Breach> {
     let (alignment, word) =
         (state.convention.stack_alignment, state.convention.platform.layout.word_size);

@@ -1,6 +1,6 @@
 //! What the checker does as values are read, written and moved.
 
-use machine::convention::{Link, Part};
+use machine::convention::{Link, Part, Stack};
 use machine::{Access, Address, Place, Register, Word};
 
 use super::breach::{Breach, Kind, Mistake, Origin, Trespass};
@@ -99,8 +99,7 @@ impl Checker {
     }
 
     #[inline(always)]
-    pub fn stack_pointer_moves(&mut self, state: &State, value: Word) {
-        let stack = &state.shadow.stack;
+    pub fn stack_pointer_moves(&mut self, state: &State, stack: Stack, value: Word) {
         if !stack.is_aligned(value) && stack.is_aligned(state.registers.value(stack.pointer)) {
             self.clues.misaligned_at = state.now;
         }
@@ -190,12 +189,19 @@ impl Checker {
     }
 
     #[inline(always)]
-    pub fn reach(&mut self, state: &State, pointer: Register, address: Address, access: Access) {
+    pub fn reach(
+        &mut self,
+        state: &State,
+        stack: Stack,
+        pointer: Register,
+        address: Address,
+        access: Access,
+    ) {
         self.reached_at = state.now.step;
-        if access == Access::Load(state.shadow.stack.pointer) {
+        if access == Access::Load(stack.pointer) {
             self.stack_pointer_loaded(state, address);
         }
-        if !ownership::is_plainly_fair(state, pointer, address) {
+        if !ownership::is_plainly_fair(state, pointer, stack.slot(address)) {
             self.reach_far(state, pointer, address, access);
         }
     }

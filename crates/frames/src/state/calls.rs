@@ -101,6 +101,19 @@ impl Extent {
         }
     }
 
+    /// The same, so many slots higher.
+    #[inline(always)]
+    pub fn raised(self, slots: i32) -> Self {
+        Self {
+            base: self.base + slots,
+            values_start: self.values_start + slots,
+            values_end: self.values_end + slots,
+            handed_over: self.handed_over + slots,
+            entry: self.entry + slots,
+            ..self
+        }
+    }
+
     #[inline(always)]
     pub fn has_argument(&self, slot: i64) -> bool {
         i64::from(self.values_start) <= slot && slot < self.values_end.into()
@@ -162,6 +175,7 @@ impl CallStack {
             || self.callers.binary_search_by_key(&serial, |caller| caller.serial).is_ok()
     }
 
+    #[inline(always)]
     pub fn has_run_out_of_serials(&self) -> bool {
         self.last_serial == Serial::MAX
     }
@@ -219,8 +233,8 @@ impl CallStack {
     }
 
     #[inline(always)]
-    pub fn note_argument(&mut self, word: Option<Word>) {
-        self.arguments.push(word);
+    pub fn note_arguments(&mut self, words: impl Iterator<Item = Option<Word>>) {
+        words.for_each(|word| self.arguments.push(word));
     }
 
     /// Those of the innermost activation.

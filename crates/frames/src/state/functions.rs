@@ -12,34 +12,22 @@ pub struct Functions {
     /// The main program comes first.
     known: Vec<(Arc<Function>, u64)>,
     by_entry: HashMap<Address, u32>,
-    /// Spares most calls the hashing. An entry goes in the place that its low bits name.
-    recent: [(Address, u32); Self::RECENT],
 }
 
 impl Functions {
-    const RECENT: usize = 61;
-
     pub fn new(main: &str, start: Address) -> Self {
         let signature = Signature { arity: Some(0), ..Signature::void() };
         let main =
             Function { is_declared: true, ..Function::scanned(main.into(), start, signature) };
-        Self { known: vec![(Arc::new(main), 0)], by_entry: HashMap::new(), recent: [(0, 0); _] }
+        Self { known: vec![(Arc::new(main), 0)], by_entry: HashMap::new() }
     }
 
-    /// The number of the function at `entry`, if it has been met.
-    #[inline(always)]
-    pub fn recall(&self, entry: Address) -> Option<u32> {
-        let (known, number) = self.recent[entry as usize % Self::RECENT];
-        (known == entry && number != 0).then_some(number)
-    }
-
-    #[cold]
+    /// Gives the number of the function at `entry`.
     pub fn meet(&mut self, entry: Address, outline: &Outline) -> u32 {
         let number = *self.by_entry.entry(entry).or_insert(self.known.len() as u32);
         if number as usize == self.known.len() {
             self.known.push((Arc::new(outline.function(entry)), 0));
         }
-        self.recent[entry as usize % Self::RECENT] = (entry, number);
         number
     }
 

@@ -15,7 +15,7 @@ pub struct Contents {
 }
 
 #[derive(Clone)]
-pub struct Registers(Box<[Contents; Register::LIMIT]>);
+pub struct Registers([Contents; Register::LIMIT]);
 
 impl Registers {
     /// As the first `count` are in `machine`.
@@ -26,16 +26,12 @@ impl Registers {
             written: Moment::default(),
             source: None,
         };
-        Self(Box::new(std::array::from_fn(contents)))
+        Self(std::array::from_fn(contents))
     }
 
     #[inline(always)]
     pub fn value(&self, register: Register) -> Word {
         self[register].value
-    }
-
-    pub fn footprint(&self) -> usize {
-        size_of_val(&*self.0)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The monitor's copy of the stack: each word's value, which of its bytes are set, and what it saves.
 
-use machine::convention::{Link, PointsAt, Stack};
+use machine::convention::{Link, Stack};
 use machine::{Address, Machine, Place, Word};
 
 use super::calls::Serial;
@@ -49,12 +49,6 @@ impl Cell {
 #[derive(Clone)]
 pub struct Shadow {
     pub stack: Stack,
-    /// The stack's geometry, in the form that is quickest to apply.
-    stride_bits: u32,
-    direction: i64,
-    origin: i64,
-    used_words_at_pointer: i64,
-
     /// Indexed by slot, and grown as slots come into use.
     cells: Vec<Cell>,
     /// The height of the empty stack.
@@ -67,18 +61,8 @@ impl Shadow {
     const MOST_MARKED_AT_ONCE: i64 = 1024;
 
     pub fn new(stack: Stack, machine: &dyn Machine, floor: i64) -> Self {
-        let (height, stride_bits) =
-            (stack.height(machine.register(stack.pointer)), stack.stride.trailing_zeros());
-        let mut shadow = Self {
-            stack,
-            stride_bits,
-            direction: stack.stride.signum().into(),
-            origin: (stack.origin >> stride_bits).into(),
-            used_words_at_pointer: (stack.points_at == PointsAt::LastUsed).into(),
-            cells: Vec::new(),
-            floor,
-            height,
-        };
+        let height = stack.height(machine.register(stack.pointer));
+        let mut shadow = Self { stack, cells: Vec::new(), floor, height };
         for slot in floor..height {
             if let (Some(value), Some(cell)) =
                 (machine.word(stack.address(slot)), shadow.cell_mut(slot))
@@ -89,17 +73,9 @@ impl Shadow {
         shadow
     }
 
-    /// As [`Stack::slot`].
     #[inline(always)]
     pub fn slot(&self, address: Address) -> i64 {
-        // Where addresses count words, a pointer may go below zero.
-        (i64::from((address >> self.stride_bits) as i32) - self.origin) * self.direction
-    }
-
-    /// As [`Stack::height`].
-    #[inline(always)]
-    pub fn height_at(&self, pointer: Word) -> i64 {
-        self.slot(pointer as Address) + self.used_words_at_pointer
+        self.stack.slot(address)
     }
 
     /// Whether `slot` is part of the stack as it is now.
@@ -111,7 +87,7 @@ impl Shadow {
     /// None for a slot that has never been in use.
     #[inline(always)]
     pub fn get(&self, slot: i64) -> Option<&Cell> {
-        self.cells.get(usize::try_from(slot).ok()?)
+        self.cells.get(usize::try_from(slot as u64).ok()?)
     }
 
     #[inline(always)]
@@ -147,8 +123,8 @@ impl Shadow {
     /// sequence may pop and cover again.
     #[inline(always)]
     pub fn allocate(&mut self, height: i64, kept: i64) {
-        let is_push = height == self.height + 1 && self.height >= kept;
-        match self.cells.get_mut(self.height as usize) {
+        let is_push = height == self.height + 1 && height > kept;
+        match self.cells.get_mut((height - 1) as usize) {
             Some(cell) if is_push => cell.allocate(),
             _ => self.allocate_all(self.height.max(kept), height),
         }
@@ -162,9 +138,11 @@ impl Shadow {
         cells.iter_mut().take((end - first).max(0) as usize).for_each(Cell::allocate);
     }
 
-    #[inline]
-    pub fn mark(&mut self, slot: i64, link: Link) {
-        if let Some(cell) = self.cell_mut(slot) {
+    /// The words from `first` on, which have been written, hold `links`.
+    #[inline(always)]
+    pub fn mark(&mut self, first: i64, links: &[Link]) {
+        let cells = self.cells.get_mut(first as usize..).unwrap_or_default();
+        for (cell, &link) in cells.iter_mut().zip(links) {
             cell.holds = Some(link);
         }
     }

@@ -89,8 +89,7 @@ pub fn run(text: &'static str, steps: u64) -> (Toy, Monitor) {
     let outline =
         Outline::new(Arc::new(toy.clone()), sources, &BACKEND, PLATFORM.usual_convention());
     let mut monitor = Monitor::new(Arc::new(outline), &toy);
-    monitor.start_meter();
-    let stop = toy.observe(&mut Buffers::new(""), &mut monitor, steps);
+    let stop = toy.observe(&mut Buffers::new(""), monitor.observer(), steps);
     monitor.stopped(&toy, &stop);
     (toy, monitor)
 }

@@ -82,7 +82,6 @@ impl Run {
         let mut recorder =
             Recorder::new(RunHost { outer, input, position: 0, own: Buffers::new("") });
         let mut run = start.clone();
-        run.monitor.start_meter();
         let mut near_deepest = (run.clone(), 0);
         let stop = loop {
             let (before, depth) =

@@ -4,10 +4,12 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 
 use frames::Monitor;
-use machine::{Access, Address, Call, Observer, Place, Register, Word};
+use machine::{Access, Address, Call, Observer, Place, Register, Stop, Word};
 
 use super::Status;
 use super::landmarks::{BREAKPOINT, Landmarks, Marks};
+use super::outside::SessionHost;
+use crate::CheckedRun;
 
 /// What a motion stops at. The default is nothing.
 #[derive(Clone, Default)]
@@ -22,6 +24,12 @@ pub struct Search {
 }
 
 impl Search {
+    /// Whether nothing can stop the motion.
+    pub fn is_empty(&self, landmarks: &Landmarks) -> bool {
+        let unused = if landmarks.breakpoints.is_empty() { BREAKPOINT } else { 0 };
+        self.places.is_empty() && self.marks.iter().all(|marks| marks & !unused == 0)
+    }
+
     /// Why to stop before an instruction that has these marks, if at all.
     #[inline(always)]
     pub fn stop_before(&self, marks: Marks, depth: usize) -> Option<Status> {
@@ -57,15 +65,33 @@ pub enum Wanted {
 }
 
 pub struct Probe<'a> {
-    pub(super) monitor: &'a mut Monitor,
-    pub(super) landmarks: &'a Landmarks,
-    pub(super) search: Search,
-    pub(super) wanted: Wanted,
-    pub(super) hit: Option<Hit>,
-    pub(super) pause: &'a Cell<bool>,
+    monitor: &'a mut Monitor,
+    landmarks: &'a Landmarks,
+    search: Search,
+    wanted: Wanted,
+    hit: Option<Hit>,
+    pause: &'a Cell<bool>,
 }
 
 impl Probe<'_> {
+    /// Runs up to step `end` at most.
+    pub fn search(
+        run: &mut CheckedRun,
+        host: &mut SessionHost,
+        landmarks: &Landmarks,
+        search: Search,
+        wanted: Wanted,
+        end: u64,
+    ) -> (Stop, Option<Hit>) {
+        let (machine, monitor) = (&mut *run.machine, &mut run.monitor);
+        monitor.proceed();
+        let mut probe = Probe { monitor, landmarks, search, wanted, hit: None, pause: host.pause };
+        let stop = machine.observe(host, &mut probe, end - machine.steps());
+        let hit = probe.hit;
+        monitor.stopped(machine, &stop);
+        (stop, hit)
+    }
+
     #[inline]
     fn found(&mut self, hit: Hit) {
         match self.wanted {
@@ -111,55 +137,45 @@ impl Probe<'_> {
 }
 
 impl Observer for Probe<'_> {
-    #[inline(always)]
     fn step(&mut self, address: Address) {
         self.reached(address);
-        self.monitor.step(address);
+        self.monitor.observer().step(address);
     }
 
-    #[inline(always)]
     fn uses(&mut self, place: Place) {
-        self.monitor.uses(place);
+        self.monitor.observer().uses(place);
     }
 
-    #[inline(always)]
     fn write(&mut self, place: Place, value: Word) {
         self.written(place, value);
-        self.monitor.write(place, value);
+        self.monitor.observer().write(place, value);
     }
 
-    #[inline(always)]
     fn copy(&mut self, from: Place, to: Place, value: Word) {
         self.written(to, value);
-        self.monitor.copy(from, to, value);
+        self.monitor.observer().copy(from, to, value);
     }
 
-    #[inline(always)]
     fn reach(&mut self, pointer: Register, address: Address, access: Access) {
-        self.monitor.reach(pointer, address, access);
+        self.monitor.observer().reach(pointer, address, access);
     }
 
-    #[inline(always)]
     fn call(&mut self, call: Call) {
-        self.monitor.call(call);
+        self.monitor.observer().call(call);
     }
 
-    #[inline(always)]
     fn enter(&mut self, return_address: Address) {
-        self.monitor.enter(return_address);
+        self.monitor.observer().enter(return_address);
     }
 
-    #[inline(always)]
     fn leave(&mut self, target: Address, certain: bool) {
-        self.monitor.leave(target, certain);
+        self.monitor.observer().leave(target, certain);
     }
 
-    #[inline(always)]
     fn resume(&mut self) {
-        self.monitor.resume();
+        self.monitor.observer().resume();
     }
 
-    #[inline(always)]
     fn wants_pause(&self) -> bool {
         self.pause.get() | self.monitor.is_paused()
     }

@@ -9,9 +9,12 @@ use super::outside::SessionHost;
 use super::probe::{Hit, Probe, Search, Wanted};
 use super::snapshot::Before;
 use super::{Motion, Session, Status, Stride};
+use crate::CheckedRun;
 
 /// The most steps between two looks at whether a checkpoint is due.
 const STRETCH: u64 = 1 << 16;
+/// The most steps between two looks at whether the output is flooding.
+const BURST: u64 = 1 << 7;
 /// A probe sees a stop only by running past it, and coming back takes a replay. So the first steps
 /// of a motion are taken singly.
 const SINGLE_STEPS: u64 = 1 << 10;
@@ -223,16 +226,14 @@ impl Session {
             console: &mut now.console,
             pause,
         };
-        let (machine, monitor) = (&mut *now.run.machine, &mut now.run.monitor);
-        monitor.proceed();
-        let mut probe =
-            Probe { monitor, landmarks: &self.landmarks, search, wanted, hit: None, pause };
-        let steps = most.min(*budget).min(STRETCH);
-        let stop = (self.program.isa.probed)(machine, &mut host, &mut probe, steps);
-        let hit = probe.hit;
-        monitor.stopped(machine, &stop);
+        let end = now.run.steps() + most.min(*budget).min(STRETCH);
+        let (stop, hit) = match search.is_empty(&self.landmarks) {
+            true => (run_freely(&mut now.run, &mut host, end), None),
+            false => Probe::search(&mut now.run, &mut host, &self.landmarks, search, wanted, end),
+        };
 
-        self.findings.extend(monitor.findings().iter().skip(self.findings.len()).cloned());
+        let findings = now.run.monitor.findings();
+        self.findings.extend(findings.iter().skip(self.findings.len()).cloned());
         match stop {
             Stop::Paused => self.history.pass(now),
             Stop::Waiting => self.status = Status::Waiting,
@@ -241,5 +242,16 @@ impl Session {
         self.furthest = self.furthest.max(now.position());
         *budget = budget.saturating_sub((now.effort() - effort).max(1));
         hit
+    }
+}
+
+/// Runs up to step `end`, unless the monitor or the host asks for a pause.
+fn run_freely(run: &mut CheckedRun, host: &mut SessionHost, end: u64) -> Stop {
+    loop {
+        let stop = run.advance(host, (end - run.steps()).min(BURST));
+        let is_asked_to_pause = run.monitor.is_paused() || host.pause.get();
+        if stop != Stop::Paused || is_asked_to_pause || run.steps() == end {
+            return stop;
+        }
     }
 }

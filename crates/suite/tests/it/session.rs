@@ -76,7 +76,7 @@ fn state(session: &Session) -> impl PartialEq + std::fmt::Debug + use<> {
     let stack = (0..1024).map(|slot| program.convention().stack.address(slot));
     let words = stack.chain(program.listing().data.clone()).map(|address| machine.word(address));
     let Snapshot { step, stack, console, .. } = look(session);
-    let profile: Vec<u64> = monitor.profile().to_vec();
+    let profile: Vec<u64> = monitor.profile().collect();
     (step, machine.pc(), registers, words.collect::<Vec<_>>(), stack, console, profile)
 }
 
