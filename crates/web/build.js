@@ -87,7 +87,10 @@ function bundle(entry, define = {}) {
 
 /** The bundled packages' licences ask to travel with their code. */
 function licences() {
-  const texts = [...packages].map((folder) => `${folder}\n\n${textOf(`${folder}/LICENSE`)}`);
+  const texts = [...packages].map((folder) => {
+    const file = readdirSync(folder).find((name) => name.startsWith("LICENSE"));
+    return `${folder}\n\n${textOf(`${folder}/${file}`)}`;
+  });
   return [`callframe\n\n${textOf("../../LICENSE")}`, ...texts].join("\n\n");
 }
 

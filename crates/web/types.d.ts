@@ -155,17 +155,9 @@ export type Reply = { "kind": "catalog" } & Catalog | { "kind": "loaded", headin
 
 export type Request = "catalog" | { "load": Setup } | { "run": number } | "view" | { "compare": Work } | { "compareWithOriginal": Work } | { "compile": Work } | { "open": Array<RawFile> } | { "openLab": Array<TextFile> } | { "grade": Work } | Command;
 
-export type RunStatus = "start" | "running" | "waiting" | "stopped" | "finding" | "halted" | "faulted";
+export type RunStatus = "start" | "running" | "waiting" | "stopped" | "finding" | "halted" | "failed" | "faulted";
 
-export type Setup = { work: Work,
-/**
- * The case of its lab to start as, in place of the whole program.
- */
-case: string | null, seed: number, breakpoints: Array<number>,
-/**
- * Those that the program no longer has are dropped.
- */
-watches: Array<string>, byInstruction: boolean, };
+export type Setup = { work: Work, seed: number, breakpoints: Array<number>, watches: Array<string>, byInstruction: boolean, };
 
 export type Starter = {
 /**
@@ -240,4 +232,8 @@ input: string,
 /**
  * The files of the lab that it answers, if it does.
  */
-lab: Array<TextFile>, };
+lab: Array<TextFile>,
+/**
+ * The case of that lab that it runs as. Empty for the whole program.
+ */
+case: string, };

@@ -38,8 +38,8 @@ export function createBench(workspace, languages) {
   let problems = [];
   /** @type {string[]} They outlive a restart and an edit. */
   let watches = [];
-  /** @type {string | null} The case of a lab that a run starts as. */
-  let labCase = null;
+  /** The one that the program was last loaded under, which may have been told from its code. */
+  let convention = "";
   /** What the user has typed into the console of this run. */
   let typed = "";
   /** Why the latest request could not be met. It stays on show until the next one. */
@@ -82,7 +82,6 @@ export function createBench(workspace, languages) {
     [pendingLoad, firstFreshBatch, drawnStep, typed] = [undefined, lastBatch + 1, 0, ""];
     const setup = {
       work: workOf(workspace.program()),
-      case: labCase,
       seed: crypto.getRandomValues(new Uint32Array(1))[0],
       breakpoints: editor.breakpoints(),
       watches,
@@ -97,9 +96,8 @@ export function createBench(workspace, languages) {
   function follow(change) {
     const program = workspace.program();
     if (change === "opened") {
-      [watches, labCase] = [[], null];
+      watches = [];
       editor.open(program.text);
-      editor.setBreakpoints(program.breakpoints);
     }
     if (change === "typed") {
       clearTimeout(pendingLoad);
@@ -108,6 +106,7 @@ export function createBench(workspace, languages) {
       controls.say("edited", "loading");
     } else if (change !== "noted") {
       editor.setLanguage(program.language);
+      editor.setBreakpoints(program.breakpoints);
       load();
     }
   }
@@ -119,7 +118,8 @@ export function createBench(workspace, languages) {
     drawConsole(view);
     drawMessages(problems, view);
     const isRunning = view?.status === "running";
-    const line = isRunning || view?.status === "halted" ? null : (view?.line ?? null);
+    const hasEnded = view?.status === "halted" || view?.status === "failed";
+    const line = isRunning || hasEnded ? null : (view?.line ?? null);
     editor.markNext(line, (view?.step ?? 0) !== drawnStep);
     // On its way, a motion passes through points that mean nothing to the user.
     stackPane.inert = isRunning || !view;
@@ -134,7 +134,7 @@ export function createBench(workspace, languages) {
    * @param {Problem[]} warnings
    */
   function onLoaded(heading, warnings) {
-    column = columnView(heading);
+    [column, convention] = [columnView(heading), heading.title];
     stackPane.replaceChildren(column.root);
     // The editor shows assembly that the user wrote; the column shows what C became.
     stackPane.classList.toggle("bare", heading.cFile === null);
@@ -153,7 +153,7 @@ export function createBench(workspace, languages) {
     else controls.say(`the ${isInConvention ? "convention" : "program"} has errors`, "refused");
     const title = languages().find(({ name }) => name === fittingLanguage)?.title;
     [suggestion.hidden, suggestion.value] = [!title, fittingLanguage ?? ""];
-    suggestion.textContent = `This looks like ${title}. Switch to it`;
+    suggestion.textContent = `This looks like ${title} code. Switch to it`;
   }
 
   /** @param {Answer} answer */
@@ -192,12 +192,7 @@ export function createBench(workspace, languages) {
       const separator = /(^|\n)$/.test(work.input) ? "" : "\n";
       return typed && !pendingLoad ? { ...work, input: work.input + separator + typed } : work;
     },
-    labCase: () => labCase,
-    /** @param {string | null} name */
-    startAs(name) {
-      labCase = name;
-      load();
-    },
+    convention: () => convention,
   };
 }
 

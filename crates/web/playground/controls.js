@@ -1,6 +1,7 @@
 // The buttons, keys and slider that move a run.
 
 import { button, byId, enable, grouped, icon } from "../view/dom.js";
+import { showRun } from "./panels.js";
 
 /** @import { Request, Stride, View } from "../types.js" */
 
@@ -18,9 +19,10 @@ export function createControls({ send, restart }) {
   /** The status of the latest view; empty while there is no program. */
   let state = "";
   const isRunning = () => state === "running";
-  const isOver = () => state === "halted" || state === "faulted";
+  const isOver = () => state === "halted" || state === "failed" || state === "faulted";
 
   function run() {
+    showRun();
     if (isRunning()) send("pause");
     else if (isOver()) restart({ forward: "continue" });
     else send({ forward: "continue" });

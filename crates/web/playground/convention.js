@@ -25,7 +25,10 @@ export function createConventionTab(workspace, bench, { templates, languages }) 
     byId("convention-costs", HTMLElement),
   ];
   const editor = createEditor(byId("convention-editor", HTMLElement), "Convention", {
-    onEdit: () => workspace.edit({ ownConvention: editor.text() }, false),
+    onEdit: () => {
+      const ownConvention = editor.text();
+      workspace.edit({ ownConvention, hasTypedConvention: ownConvention !== "" });
+    },
   });
   const pane = createComparisonPane(byId("convention-compared", HTMLElement), {
     request: () => ({
@@ -46,9 +49,9 @@ export function createConventionTab(workspace, bench, { templates, languages }) 
     const { ownConvention, convention, language } = workspace.program();
     const usual = languages.find(({ name }) => name === language)?.conventions[0];
     const fitting = fittingTemplates();
-    const named = (/** @type {string | undefined} */ name) =>
-      fitting.find((it) => it.name === name);
-    return ownConvention || ((named(convention) ?? named(usual) ?? fitting[0])?.text ?? "");
+    const likeliest = [convention, language === C ? usual : bench.convention(), usual];
+    const found = likeliest.flatMap((name) => fitting.filter((it) => it.name === name));
+    return ownConvention || ([...found, ...fitting][0]?.text ?? "");
   }
 
   /** @param {ComparisonData | Refusal} result */
@@ -71,7 +74,7 @@ export function createConventionTab(workspace, bench, { templates, languages }) 
     byId("own-convention", HTMLElement).classList.toggle("settled", fitting.length === 0);
     byId("as-written", HTMLElement).hidden = workspace.program().language === C;
     if (fitting.length === 0) return;
-    const isBeingCleared = isTyping && editor.text() === "";
+    const isBeingCleared = isTyping && editor.text() === "" && !workspace.program().ownConvention;
     if (editor.text() !== wantedText() && !isBeingCleared) {
       editor.open(wantedText());
       editor.setLanguage("toml");
@@ -84,7 +87,7 @@ export function createConventionTab(workspace, bench, { templates, languages }) 
 
   menu.addEventListener("change", () => {
     const template = templates.find(({ name }) => name === menu.value);
-    if (template) editor.replace(template.text);
+    if (template) workspace.replaceConvention(template.text);
   });
   byId("download-convention", HTMLButtonElement).addEventListener("click", () => {
     download("convention.toml", editor.text());

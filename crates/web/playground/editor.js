@@ -138,14 +138,6 @@ export function createEditor(parent, label, { onEdit, onBreakpoints }) {
       view.scrollDOM.scrollTo(0, 0);
     },
 
-    /**
-     * As if the user had pasted it, so that it can be undone.
-     * @param {string} insert
-     */
-    replace(insert) {
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
-    },
-
     /** @param {string} name */
     setLanguage(name) {
       view.dispatch({ effects: language.reconfigure(LANGUAGES[name] ?? ASSEMBLY) });

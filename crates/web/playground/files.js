@@ -40,6 +40,16 @@ export async function readFiles(files) {
 }
 
 /**
+ * A name that needs no quotes on a command line: "Recursion, MIPS o32" gives `recursion-mips-o32.s`.
+ * @param {string} title
+ * @param {string} extension
+ */
+export function fileName(title, extension) {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? ["program"];
+  return `${words.join("-")}.${extension}`;
+}
+
+/**
  * @param {string} name
  * @param {BlobPart} contents
  */
@@ -54,5 +64,5 @@ export function download(name, contents) {
  */
 export function downloadZip(name, files) {
   const entries = files.map((file) => [file.name, strToU8(file.text)]);
-  download(`${name}.zip`, new Uint8Array(zipSync(Object.fromEntries(entries))));
+  download(fileName(name, "zip"), new Uint8Array(zipSync(Object.fromEntries(entries))));
 }

@@ -3,22 +3,21 @@
 import { button, byId, element, textButton } from "../view/dom.js";
 import { ask, latestOnly } from "./engine.js";
 import { downloadZip } from "./files.js";
+import { showMarkdown } from "./markdown.js";
 import { entryOf, fillMenu } from "./menu.js";
-import { reportView } from "./panels.js";
+import { reportView, showRun } from "./panels.js";
 import { blankProgram, workOf } from "./program.js";
-import { asNew, storedPrograms } from "./storage.js";
+import { storedPrograms } from "./storage.js";
 import { showRefusal } from "./trouble.js";
 
 /** @import { CaseResult, Handout, LabResult, Starter, TextFile } from "../types.js" */
-/** @import { Bench } from "./bench.js" */
 /** @import { Workspace } from "./workspace.js" */
 
 /**
  * Returns the function that opens a lab's files.
  * @param {Workspace} workspace
- * @param {Bench} bench
  */
-export function startLabs(workspace, bench) {
+export function startLabs(workspace) {
   const [panel, results] = [byId("lab", HTMLElement), byId("results", HTMLElement)];
   const [score, caseMenu] = [byId("score", HTMLElement), byId("case", HTMLSelectElement)];
   const dialog = byId("handout", HTMLDialogElement);
@@ -29,7 +28,10 @@ export function startLabs(workspace, bench) {
   /** @param {Handout} handout */
   function showHandout(handout) {
     byId("handout-name", HTMLElement).textContent = handout.name;
-    byId("instructions-text", HTMLElement).textContent = handout.instructions;
+    const instructions = byId("instructions-text", HTMLElement);
+    showMarkdown(instructions, handout.instructions);
+    const heading = instructions.firstElementChild;
+    if (heading?.textContent === handout.name) heading.remove();
     const choices = handout.starters.map((it) => textButton(it.title, () => begin(handout, it)));
     byId("starters", HTMLElement).replaceChildren(...choices);
     byId("download-lab", HTMLElement).onclick = () => downloadZip(handout.name, handout.files);
@@ -41,12 +43,17 @@ export function startLabs(workspace, bench) {
    * @param {Handout} handout
    * @param {Starter} starter
    */
-  function begin({ name: lab, files }, { title, language, text }) {
-    const name = `${lab}, ${title}`;
-    const answer = storedPrograms().find((it) => it.name === name && it.lab.length > 0);
-    workspace.open(answer ?? asNew({ ...blankProgram(), name, language, text, lab: files }));
+  function begin({ name: lab, files, cases }, { title, language, text }) {
+    const starter = `${lab}, ${title}`;
+    const answer = storedPrograms().find((it) => it.starter === starter);
     // The teacher may have mended the lab since the answer was begun.
-    workspace.update("chosen", { lab: files });
+    const latest = { lab: files, case: cases[0] ?? "" };
+    if (answer) {
+      workspace.open({ ...answer, ...latest });
+      workspace.update("noted", {});
+    } else {
+      workspace.add({ ...blankProgram(), name: starter, starter, language, text, ...latest });
+    }
     dialog.close();
   }
 
@@ -59,13 +66,12 @@ export function startLabs(workspace, bench) {
     if (reply.kind === "rejected") return showRefusal(reply);
     [current, panel.hidden] = [reply, false];
     byId("lab-name", HTMLElement).textContent = reply.name;
-    stepInto(reply.cases[0] ?? "");
+    drawCaseMenu();
   }
 
-  /** @param {string} name Empty for the whole program. */
-  function stepInto(name) {
-    fillMenu(caseMenu, [...(current?.cases ?? []).map(entryOf), ["", "the whole program"]], name);
-    bench.startAs(name || null);
+  function drawCaseMenu() {
+    const cases = current?.cases.map(entryOf) ?? [];
+    fillMenu(caseMenu, [...cases, ["", "the whole program"]], workspace.program().case);
   }
 
   async function check() {
@@ -87,9 +93,8 @@ export function startLabs(workspace, bench) {
     function caseView({ name, hasPassed, explanation }) {
       if (hasPassed) return element("p", { class: "passed" }, name);
       const step = () => {
-        if (workspace.program().convention !== convention)
-          workspace.update("noted", { convention });
-        stepInto(name);
+        workspace.update("chosen", { convention, case: name });
+        showRun();
       };
       const report = reportView(explanation, button(`Step into ${name}`, step, "Step into it"));
       return element("details", { class: "failed" }, element("summary", {}, name), report);
@@ -100,7 +105,8 @@ export function startLabs(workspace, bench) {
   }
 
   workspace.listen((change) => {
-    if (change === "noted") return;
+    drawCaseMenu();
+    if (change === "noted" || change === "chosen") return;
     newCheck();
     score.textContent = "";
     results.classList.add("stale");
@@ -108,7 +114,7 @@ export function startLabs(workspace, bench) {
     results.replaceChildren();
     readLab();
   });
-  caseMenu.addEventListener("change", () => stepInto(caseMenu.value));
+  caseMenu.addEventListener("change", () => workspace.update("chosen", { case: caseMenu.value }));
   byId("check", HTMLButtonElement).addEventListener("click", check);
   byId("show-handout", HTMLButtonElement).addEventListener("click", () => {
     if (current) showHandout(current);

@@ -2,9 +2,9 @@
 
 import { button, byId, element, textButton } from "../view/dom.js";
 import { ask } from "./engine.js";
-import { download, readFiles } from "./files.js";
+import { download, fileName, readFiles } from "./files.js";
 import { blankProgram } from "./program.js";
-import { asNew, remove, store, storedProgram, storedPrograms } from "./storage.js";
+import { remove, store, storedProgram, storedPrograms } from "./storage.js";
 import { showRefusal, showTrouble } from "./trouble.js";
 
 /** @import { Language, TextFile } from "../types.js" */
@@ -25,15 +25,15 @@ export function startLibrary(workspace, languages, openLab) {
 
   /** @param {Program} program */
   function downloadProgram(program) {
-    const extension = `.${languageOf(program)?.extension ?? "txt"}`;
     const hasExtension = /\.[a-z]\w*$/i.test(program.name);
-    download(hasExtension ? program.name : program.name + extension, program.text);
+    const name = fileName(program.name, languageOf(program)?.extension ?? "txt");
+    download(hasExtension ? program.name : name, program.text);
   }
 
   /** @param {Program} program */
   function rowOf(program) {
     const isOpen = program.id === workspace.program().id;
-    // Another tab may have changed it since the list was drawn.
+    // It may have been renamed since the list was drawn.
     const latest = () => storedProgram(program.id) ?? program;
     const name = element("input", { "aria-label": "Name", maxlength: "80", value: program.name });
     name.addEventListener("change", () => {
@@ -85,16 +85,18 @@ export function startLibrary(workspace, languages, openLab) {
     if (opened.lab) return openLab(opened.lab.files);
     for (const { name, text, language } of opened.programs) {
       const found = { name, text, language: language ?? workspace.program().language };
-      workspace.open(asNew({ ...blankProgram(), ...found }));
-      workspace.update("noted", {});
+      workspace.add({ ...blankProgram(), ...found });
     }
-    if (opened.convention !== null) workspace.edit({ ownConvention: opened.convention }, false);
+    if (opened.convention === null) return;
+    workspace.replaceConvention(opened.convention);
+    byId("own-convention-tab", HTMLButtonElement).click();
   }
 
   byId("show-library", HTMLButtonElement).addEventListener("click", () => {
     draw();
     dialog.showModal();
   });
+  addEventListener("storage", () => dialog.open && draw());
   byId("new", HTMLButtonElement).addEventListener("click", () => {
     workspace.open({ ...blankProgram(), language: workspace.program().language });
     dialog.close();

@@ -5,6 +5,7 @@ import { blankProgram, parseProgram, workOf } from "./program.js";
 import { showTrouble } from "./trouble.js";
 
 /** @import { TextFile } from "../types.js" */
+/** @import { Program } from "./program.js" */
 /** @import { Workspace } from "./workspace.js" */
 
 /** More than a source file may hold. A short link can unpack to far more. */
@@ -28,17 +29,15 @@ export function startLinks(workspace, openLab) {
     } else if (found.language === NO_LANGUAGE) {
       openLab(found.lab);
     } else {
-      const { name, breakpoints, input } = found;
-      const sent = { ...workOf(found), name, breakpoints, borrowedInput: input };
-      workspace.open({ ...blankProgram(), ...sent });
+      workspace.open({ ...blankProgram(), ...sharedPart(found), borrowedInput: found.input });
     }
   }
 
   byId("share", HTMLButtonElement).addEventListener("click", async () => {
     const program = workspace.program();
-    const { name, breakpoints, lab } = program;
+    const { lab } = program;
     const link = byId("link", HTMLInputElement);
-    link.value = await linkTo({ ...workOf(program), name, breakpoints });
+    link.value = await linkTo(sharedPart(program));
     byId("lab-sharing", HTMLElement).hidden = lab.length === 0;
     byId("lab-link", HTMLInputElement).value = await linkTo({
       text: "",
@@ -50,6 +49,12 @@ export function startLinks(workspace, openLab) {
   });
   addEventListener("hashchange", openLink);
   openLink();
+}
+
+/** @param {Program} program */
+function sharedPart(program) {
+  const { name, breakpoints, starter } = program;
+  return { ...workOf(program), name, breakpoints, starter };
 }
 
 /** @param {object} contents */

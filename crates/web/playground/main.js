@@ -32,7 +32,7 @@ byId("hints", HTMLElement).before(roleLegend());
 let languages = [];
 const workspace = createWorkspace();
 const bench = createBench(workspace, () => languages);
-const openLab = startLabs(workspace, bench);
+const openLab = startLabs(workspace);
 startToolbar(workspace);
 startLibrary(workspace, () => languages, openLab);
 startLinks(workspace, openLab);

@@ -1,6 +1,6 @@
 // The console, the messages, and the registers and data beside the stack.
 
-import { byId, element, grouped, textButton } from "../view/dom.js";
+import { byId, element, grouped, narrowScreen, textButton } from "../view/dom.js";
 
 /** @import { Console, Instruction, NamedValue, Problem, Request, View } from "../types.js" */
 
@@ -26,6 +26,14 @@ function panel(id, contents) {
     node.replaceChildren(...contents(data));
     return node;
   };
+}
+
+/** On a phone, the editor and the lab lie a screen below the status, the frames and the console. */
+export function showRun() {
+  const status = byId("status", HTMLElement);
+  const controls = byId("controls", HTMLElement);
+  const hiddenBy = controls.getBoundingClientRect().bottom - status.getBoundingClientRect().top;
+  if (narrowScreen.matches && hiddenBy > 0) scrollBy(0, -hiddenBy);
 }
 
 /** @param {Send} send */
@@ -55,7 +63,10 @@ export function createConsole(send) {
     const changed = text(shown);
     changed?.scrollTo(0, changed.scrollHeight);
     const isWaiting = view?.status === "waiting";
-    if (isWaiting && !form.classList.contains("waiting")) line.focus();
+    if (isWaiting && !form.classList.contains("waiting")) {
+      showRun();
+      line.focus();
+    }
     form.classList.toggle("waiting", isWaiting);
   };
 }

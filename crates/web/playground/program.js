@@ -9,8 +9,12 @@
  * @property {string} name
  * @property {number[]} breakpoints
  * @property {string | null} borrowedInput The input that came with an example or a link.
+ * @property {boolean} hasTypedConvention Whether its own convention is to be found nowhere else.
+ * @property {CSource | null} compiledFrom
+ * @property {string} starter For an answer to a lab: the lab and the starter that it began from.
  * @property {number} savedAt
  *
+ * @typedef {{id: string, name: string, text: string, convention: string}} CSource
  * @typedef {Work & Details} Program
  */
 
@@ -30,8 +34,12 @@ export function blankProgram() {
     dialect: "",
     input: "",
     lab: [],
+    case: "",
     breakpoints: [],
     borrowedInput: null,
+    hasTypedConvention: false,
+    compiledFrom: null,
+    starter: "",
     savedAt: 0,
   };
 }
@@ -40,8 +48,9 @@ export function blankProgram() {
  * @param {Work} program
  * @returns {Work}
  */
-export function workOf({ text, language, convention, ownConvention, dialect, input, lab }) {
-  return { text, language, convention, ownConvention, dialect, input, lab };
+export function workOf(program) {
+  const { text, language, convention, ownConvention, dialect, input, lab } = program;
+  return { text, language, convention, ownConvention, dialect, input, lab, case: program.case };
 }
 
 /**
@@ -55,7 +64,7 @@ export function parseProgram(json) {
   const { id, name, language, convention, ownConvention, dialect, input } = program;
   const texts = [found.text, id, name, language, convention, ownConvention, dialect, input];
   const isWhole =
-    texts.every(isText) &&
+    [...texts, program.case, program.starter].every(isText) &&
     program.breakpoints.every(Number.isSafeInteger) &&
     program.lab.every((/** @type {TextFile} */ file) => isText(file.name) && isText(file.text));
   if (!isWhole) throw new Error("it holds no program");

@@ -46,9 +46,8 @@ export function storedPrograms() {
  * @param {Program} program
  */
 export function store(program) {
-  const json = JSON.stringify({ ...program, savedAt: Date.now() });
   return !!attempt(() => {
-    localStorage.setItem(PREFIX + program.id, json);
+    localStorage.setItem(PREFIX + program.id, JSON.stringify(program));
     return true;
   });
 }
@@ -100,7 +99,7 @@ function adoptReleasedWork() {
  * @param {string[]} keys Where it was.
  */
 function adopt(found, name, keys) {
-  const program = asNew({ ...found, name, borrowedInput: found.input });
+  const program = asNew({ ...found, name, borrowedInput: found.input, savedAt: Date.now() });
   if (store(program)) keys.forEach((key) => localStorage.removeItem(key));
   return program;
 }

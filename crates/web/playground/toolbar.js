@@ -22,6 +22,8 @@ export function startToolbar(workspace) {
     const program = workspace.program();
     byId("name", HTMLElement).textContent = program.name;
     byId("unsaved", HTMLElement).hidden = workspace.isKept();
+    // A case brings its own input.
+    byId("input-field", HTMLElement).hidden = program.case !== "";
     if (input.value !== program.input) input.value = program.input;
   }
 

@@ -1,4 +1,4 @@
-// A bar for what has gone wrong outside the program: a link, a file, the network.
+// A bar for what has happened outside the program: to a link, a file, the network, another tab.
 
 import { byId } from "../view/dom.js";
 

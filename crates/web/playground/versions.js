@@ -2,6 +2,7 @@
 
 import { ask, latestOnly } from "./engine.js";
 import { blankProgram, C, workOf } from "./program.js";
+import { storedProgram } from "./storage.js";
 import { showRefusal } from "./trouble.js";
 
 /** @import { Catalog, Example } from "../types.js" */
@@ -16,8 +17,6 @@ import { showRefusal } from "./trouble.js";
  */
 export function createVersions(workspace, { languages, examples }) {
   const newSignal = latestOnly();
-  /** @type {{assembly: string, from: Program} | undefined} What was compiled last. */
-  let compiled;
   // Whatever the user does next overrules a compilation that is under way.
   workspace.listen((change) => change === "noted" || newSignal());
 
@@ -25,11 +24,22 @@ export function createVersions(workspace, { languages, examples }) {
   function originalC() {
     const program = workspace.program();
     if (program.language === C) return program.text.trim() ? program : undefined;
-    return program.text === compiled?.assembly ? compiled.from : undefined;
+    const { compiledFrom, input, ownConvention, borrowedInput } = program;
+    if (!compiledFrom) return undefined;
+    const copy = {
+      ...blankProgram(),
+      ...compiledFrom,
+      id: "",
+      input,
+      ownConvention,
+      borrowedInput,
+    };
+    return storedProgram(compiledFrom.id) ?? copy;
   }
 
   function currentExample() {
-    const texts = [workspace.program().text, originalC()?.text];
+    const { id, text, compiledFrom } = workspace.program();
+    const texts = [text, id ? undefined : compiledFrom?.text];
     return examples.find(({ versions }) => versions.some(({ text }) => texts.includes(text)));
   }
 
@@ -51,11 +61,17 @@ export function createVersions(workspace, { languages, examples }) {
     if (target.language === C) return workspace.open(from);
     const reply = await compile(from, target);
     if (reply.kind === "rejected") return showRefusal(reply);
-    compiled = { assembly: reply.assembly, from };
-    const { input, ownConvention } = from;
-    const name = `${from.name}, compiled`;
-    const found = { name, text: reply.assembly, input, ownConvention, borrowedInput: input };
-    workspace.open({ ...blankProgram(), ...found, ...target });
+    const { id, name, text, convention, input, ownConvention } = from;
+    workspace.open({
+      ...blankProgram(),
+      ...target,
+      name: `${name}, compiled`,
+      text: reply.assembly,
+      input,
+      ownConvention,
+      borrowedInput: input,
+      compiledFrom: { id, name, text, convention },
+    });
   }
 
   /**
@@ -83,7 +99,8 @@ export function createVersions(workspace, { languages, examples }) {
     const stay = () => workspace.update("chosen", { dialect: dialectFor(target), ...target });
     if (program.language === C && target.language === C) return stay();
     if (example) return openExample({ ...example, input: program.input }, target);
-    if (!from) return stay();
+    // Compiled code that has been edited is the user's own, and is only held to another convention.
+    if (!from || (program.id && program.language === target.language)) return stay();
     // Text that is no C is assembly, which was typed before its language was chosen.
     const asC = await compile(from, { language: C, convention: "" });
     return asC.kind === "compiled" ? openCompiled(from, target) : stay();

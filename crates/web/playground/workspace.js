@@ -1,8 +1,10 @@
 // The program that is open. Every change to it goes through here, is saved, and is told to all who
-// listen.
+// listen. Nothing that the user has written is replaced behind their back: where two versions meet,
+// one goes on as a new program.
 
-import { blankProgram, C, UNTITLED } from "./program.js";
+import { blankProgram, C, UNTITLED, workOf } from "./program.js";
 import { asNew, lastOpen, rememberOpen, store, storedProgram } from "./storage.js";
+import { showTrouble } from "./trouble.js";
 
 /** @import { Program } from "./program.js" */
 
@@ -15,30 +17,11 @@ import { asNew, lastOpen, rememberOpen, store, storedProgram } from "./storage.j
 export function createWorkspace() {
   const last = lastOpen();
   let program = last ?? blankProgram();
-  /** As this tab last read or wrote it. */
-  let saved = program;
+  /** What the storage held for it when this tab last looked. */
+  let stored = storedProgram(program.id);
   let isKept = true;
   /** @type {((change: Change) => void)[]} */
   const listeners = [];
-
-  /** Whether another tab has written something else over it. */
-  function isOverwritten() {
-    const stored = storedProgram(program.id);
-    return !!stored && (stored.text !== saved.text || stored.ownConvention !== saved.ownConvention);
-  }
-
-  /**
-   * @param {Change} change
-   * @param {Partial<Program>} changes
-   */
-  function update(change, changes) {
-    program = { ...program, ...changes };
-    // Both versions are somebody's work, so this one goes on under a new name.
-    if (isOverwritten()) program = asNew(program);
-    if (program.id) isKept = store(program);
-    if (isKept) saved = program;
-    announce(change);
-  }
 
   /** @param {Change} change */
   function announce(change) {
@@ -46,9 +29,58 @@ export function createWorkspace() {
     listeners.forEach((listener) => listener(change));
   }
 
+  function save() {
+    isKept = !program.id || store(program);
+    stored = storedProgram(program.id);
+  }
+
+  /**
+   * Takes in what another tab has done to this program.
+   * @returns {Change | undefined}
+   */
+  function catchUp() {
+    const [before, now] = [stored, storedProgram(program.id)];
+    if (!before || JSON.stringify(now) === JSON.stringify(before)) return undefined;
+    stored = now;
+    if (!now) {
+      showTrouble(`“${program.name}” was deleted in another tab. Type into it to keep it.`);
+      program = { ...program, id: "" };
+      return "noted";
+    }
+    if (!isKept || now.text !== before.text || now.ownConvention !== before.ownConvention) {
+      program = asNew(program);
+      save();
+      showTrouble(`“${now.name}” was changed in another tab. This version is “${program.name}”.`);
+      return "noted";
+    }
+    program = now;
+    return runOf(now) === runOf(before) ? "noted" : "chosen";
+  }
+
+  /**
+   * @param {Change} change
+   * @param {Partial<Program>} changes
+   */
+  function update(change, changes) {
+    catchUp();
+    program = { ...program, ...changes, savedAt: Date.now() };
+    save();
+    announce(change);
+  }
+
   /** @param {Program} other */
   function open(other) {
-    [program, saved, isKept] = [other, other, true];
+    [program, stored, isKept] = [other, storedProgram(other.id), true];
+    announce("opened");
+  }
+
+  /**
+   * Opens it as one more of the user's programs.
+   * @param {Program} other
+   */
+  function add(other) {
+    program = asNew({ ...other, savedAt: Date.now() });
+    save();
     announce("opened");
   }
 
@@ -57,31 +89,54 @@ export function createWorkspace() {
    * @param {Partial<Program>} changes
    * @param {boolean} isReplaced Whether next to nothing is left of the program's text.
    */
-  function edit(changes, isReplaced) {
+  function edit(changes, isReplaced = false) {
+    catchUp();
     if (isReplaced && program.borrowedInput !== null) {
-      // The input and the convention were for the text that is gone.
+      // All this was for the text that is gone.
       program = {
         ...program,
         name: program.id ? program.name : UNTITLED,
         input: program.input === program.borrowedInput ? "" : program.input,
         convention: program.language === C ? program.convention : "",
         borrowedInput: null,
+        compiledFrom: null,
       };
     }
     if (!program.id) program = asNew(program);
     update("typed", changes);
   }
 
-  addEventListener("storage", () => isOverwritten() && update("noted", {}));
+  /** @param {string} ownConvention A file that the user has opened or picked. */
+  function replaceConvention(ownConvention) {
+    const changes = { ownConvention, hasTypedConvention: false };
+    if (!program.hasTypedConvention || !program.id) return edit(changes);
+    showTrouble(`The convention that you edited is kept with “${program.name}”, under Programs.`);
+    add({ ...program, ...changes });
+  }
+
+  addEventListener("storage", () => {
+    const change = catchUp();
+    if (change) announce(change);
+  });
   addEventListener("beforeunload", (event) => isKept || event.preventDefault());
   rememberOpen(program);
   return {
     open,
+    add,
     update,
     edit,
+    replaceConvention,
     program: () => program,
     isKept: () => isKept,
     isFirstVisit: last === undefined,
     listen: (/** @type {(change: Change) => void} */ listener) => listeners.push(listener),
   };
+}
+
+/**
+ * All that a run of it depends on.
+ * @param {Program} program
+ */
+function runOf(program) {
+  return JSON.stringify([workOf(program), program.breakpoints]);
 }

@@ -15,10 +15,10 @@ use crate::timeline::{StopKind, Timeline};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct ComparisonData {
-    headline: String,
-    verdict: Outcome,
+    pub(crate) headline: String,
+    pub(crate) verdict: Outcome,
     /// What a reader should know before stepping.
-    notices: Vec<Notice>,
+    pub(crate) notices: Vec<Notice>,
     columns: Vec<ColumnData>,
     #[serde(flatten)]
     timeline: Timeline,
@@ -44,7 +44,7 @@ struct ColumnData {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-enum Outcome {
+pub enum Outcome {
     Agree,
     Disagree,
     Undecided,

@@ -23,8 +23,9 @@ pub struct Notices<'a> {
 
 impl Notices<'_> {
     pub fn all(&self) -> Vec<Notice> {
-        let mut notices = self.remarks();
-        notices.extend(self.differences());
+        let mut notices = Vec::from_iter(self.differences());
+        notices.extend(self.remarks());
+        notices.extend(self.findings());
         notices.extend(self.cut());
         notices
     }
@@ -33,7 +34,7 @@ impl Notices<'_> {
         &self.comparison.runs[run].title
     }
 
-    /// A remark begins with the title of its run.
+    /// A remark begins with the title of its run, and leads to where that run first differs.
     fn remarks(&self) -> Vec<Notice> {
         let remarks: Vec<_> = self.comparison.remarks().collect();
         let parts = remarks.iter().map(|remark| remark.split_once(' ').unwrap_or((remark, "")));
@@ -44,29 +45,31 @@ impl Notices<'_> {
             if !others.is_empty() {
                 text += &format!(" The same goes for {}.", others.join(", "));
             }
-            Notice { text: text::excerpt(&text, 1000), stop: None }
+            let mut sides = self.comparison.differences.iter().map(|it| &it.odd);
+            let side = sides.find(|side| self.title(side.run) == group[0].0);
+            Notice { text: text::excerpt(&text, 1000), stop: side.and_then(|it| self.stop_of(it)) }
         };
         alike.into_iter().map(notice).collect()
     }
 
-    fn differences(&self) -> Vec<Notice> {
-        let alike = grouped(&self.comparison.differences, |it| {
+    /// Each run may part from the others at a place of its own. They are told in order.
+    fn differences(&self) -> Option<Notice> {
+        let mut alike = grouped(&self.comparison.differences, |it| {
             (it.calls_before, it.usual.milestone.to_string(), it.odd.milestone.to_string())
         });
-        let notice = |group: Vec<&Difference>| {
-            let Difference { calls_before, usual, odd } = group[0];
-            let odd_titles: Vec<_> = group.iter().map(|it| self.title(it.odd.run)).collect();
-            let [left, right] =
-                [usual, odd].map(|it| text::excerpt(&it.milestone.to_string(), 200));
-            let text = format!(
-                "First difference, after {}. {}: {left}; {}: {right}.",
-                text::count(*calls_before, "call"),
-                self.title(usual.run),
-                odd_titles.join(", "),
-            );
-            Notice { text, stop: self.stop_of(odd) }
-        };
-        alike.into_iter().map(notice).collect()
+        alike.sort_by_key(|group| group[0].usual.step);
+        let first = alike.first()?[0];
+        let contrasts: Vec<_> = alike.iter().map(|group| self.contrast(group)).collect();
+        let calls = text::count(first.calls_before, "call");
+        let text = format!("First difference, after {calls}. {}.", contrasts.join(". Later, "));
+        Some(Notice { text, stop: self.stop_of(&first.odd) })
+    }
+
+    fn contrast(&self, alike: &[&Difference]) -> String {
+        let Difference { usual, odd, .. } = alike[0];
+        let odd_titles: Vec<_> = alike.iter().map(|it| self.title(it.odd.run)).collect();
+        let [left, right] = [usual, odd].map(|it| text::excerpt(&it.milestone.to_string(), 200));
+        format!("{}: {left}; {}: {right}", self.title(usual.run), odd_titles.join(", "))
     }
 
     /// The first call, return or end that the run shows from that step on.
@@ -79,6 +82,18 @@ impl Notices<'_> {
             let is_late_enough = |moment| recorded.table.steps(moment) >= side.step;
             stop.kind != StopKind::Statement && stop.moments[side.run].is_some_and(is_late_enough)
         })
+    }
+
+    /// Runs may agree in spite of these, and the list is a screen away.
+    fn findings(&self) -> Option<Notice> {
+        let mut counts = Vec::new();
+        for run in &self.comparison.runs {
+            if let count @ 1.. = run.end.monitor.findings().len() {
+                counts.push(format!("{} has {}", run.title, text::count(count as u64, "finding")));
+            }
+        }
+        let text = format!("A convention is broken: {}. See under the columns.", counts.join(", "));
+        (!counts.is_empty()).then_some(Notice { text, stop: None })
     }
 
     fn cut(&self) -> Option<Notice> {

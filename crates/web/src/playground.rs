@@ -4,6 +4,7 @@
 //! the page gives each a worker of its own, which it can end.
 
 mod advice;
+mod answer;
 mod catalog;
 mod compare;
 mod files;
@@ -12,6 +13,9 @@ mod lab_files;
 mod outside;
 mod player;
 mod problem;
+mod results;
+mod scouts;
+mod stops;
 mod view;
 mod work;
 
@@ -21,10 +25,11 @@ use crate::comparison::ComparisonData;
 use crate::heading::{Heading, TextFile};
 use catalog::Catalog;
 use files::{Opened, RawFile};
-use handout::{Handout, LabResult};
+use handout::Handout;
 use outside::Clock;
 use player::{Command, Player, Setup};
 use problem::{Problem, Refusal};
+use results::LabResult;
 use view::View;
 use work::Work;
 
@@ -98,7 +103,7 @@ impl Playground {
     fn reply(&mut self, request: Request) -> Result<Reply, Refusal> {
         Ok(match (request, &mut self.player) {
             (Request::Catalog, _) => Reply::Catalog(Catalog::new()),
-            (Request::Load(setup), _) => self.load(&setup)?,
+            (Request::Load(setup), _) => self.load(setup)?,
             (Request::Compare(work), _) => Reply::Compared(compare::usual(&work)?.into()),
             (Request::CompareWithOriginal(work), _) => {
                 Reply::Compared(compare::with_original(&work)?.into())
@@ -106,7 +111,10 @@ impl Playground {
             (Request::Compile(work), _) => Reply::Compiled { assembly: work.assembly()? },
             (Request::Open(files), _) => Reply::Opened(Opened::new(&files)?),
             (Request::OpenLab(files), _) => Reply::Lab(Handout::new(&files)?),
-            (Request::Grade(work), _) => Reply::Graded(LabResult::new(&work)?),
+            (Request::Grade(work), _) => {
+                work.load()?;
+                Reply::Graded(work.answer()?.grade())
+            }
             (Request::Run(_) | Request::View | Request::Command(_), None) => {
                 Reply::Progress { is_running: false }
             }
@@ -121,12 +129,13 @@ impl Playground {
         })
     }
 
-    fn load(&mut self, setup: &Setup) -> Result<Reply, Refusal> {
+    fn load(&mut self, setup: Setup) -> Result<Reply, Refusal> {
         self.player = None;
         let work = &setup.work;
         let program = work.load().map_err(|refusal| work.suggest_language(refusal))?;
-        self.player = Some(Player::new(&program, setup, &self.clock)?);
         let heading = Heading::new(program.convention().name, &program);
-        Ok(Reply::Loaded { heading, warnings: Problem::warnings(&program, &work.file_name()) })
+        let warnings = Problem::warnings(&program, &work.file_name());
+        self.player = Some(Player::new(&program, setup, &self.clock)?);
+        Ok(Reply::Loaded { heading, warnings })
     }
 }

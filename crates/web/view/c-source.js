@@ -25,6 +25,10 @@ export function cSourceView(file, reached, goToLine) {
   const texts = file.text.trimEnd().split("\n");
   const lines = texts.map((text, index) => {
     const line = tintedLine(C_TOKENS, text, index + 1);
+    // The pane is narrow, and a call is often written with no blank to wrap at.
+    for (const token of [...(line.lastChild?.childNodes ?? [])]) {
+      if (["(", ","].includes(token.textContent ?? "")) token.after(element("wbr", {}));
+    }
     if (reached.has(index + 1)) {
       line.classList.add("reached");
       line.title = "Go to where this line runs next";

@@ -4,7 +4,7 @@ use machine::Convention;
 use serde::Serialize;
 use suite::{ISAS, Isa, Settings};
 
-use super::work::{C, extension_of};
+use super::work::{C, extension_of, menu_title};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -18,7 +18,7 @@ pub struct Catalog {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Language {
     name: &'static str,
-    title: &'static str,
+    title: String,
     extension: &'static str,
     /// The usual one first.
     conventions: Vec<&'static str>,
@@ -57,10 +57,10 @@ impl Catalog {
         let usual = Settings::default().single_convention().map_or("", |usual| usual.name);
         let mut conventions: Vec<_> = suite::convention_names().collect();
         conventions.sort_by_key(|&name| name != usual);
-        let c = Language { name: C, title: "C", extension: C, conventions, dialects: &[] };
-        let assemblies = ISAS.iter().map(|Isa { backend, .. }| Language {
+        let c = Language { name: C, title: "C".into(), extension: C, conventions, dialects: &[] };
+        let assemblies = ISAS.iter().map(|isa @ Isa { backend, .. }| Language {
             name: backend.name,
-            title: backend.title,
+            title: menu_title(isa),
             extension: extension_of(backend.name),
             conventions: backend.conventions.iter().map(|it| it.name).collect(),
             dialects: backend.dialects,

@@ -1,22 +1,28 @@
 //! The comparisons that the playground offers.
 
-use machine::{Buffers, Convention};
-use suite::compare::{Absence, At, compare};
+use machine::{Buffers, Convention, Host};
+use suite::compare::{Absence, At, Run, compare_from};
 use suite::{Isa, Loaded, Settings};
+use syntax::text::excerpt;
 
 use super::advice;
 use super::problem::Refusal;
 use super::work::{C, Work};
-use crate::comparison::ComparisonData;
+use crate::comparison::{ComparisonData, Outcome};
+use crate::notices::Notice;
 
 /// A few seconds for all the columns together.
 const MOST_STEPS: u64 = 20_000_000;
 
-/// C and unchanged examples run under each usual convention. Other assembly runs alone.
+/// C and unchanged examples run under each usual convention. Other assembly runs alone. A lab
+/// has conventions of its own.
 pub fn usual(work: &Work) -> Result<ComparisonData, Refusal> {
+    if work.is_answer() && work.language == C {
+        return under_each(work, &subject(work), &work.answer()?.conventions()?);
+    }
     let is_this = |file: &programs::File| file.text == work.text;
     let example = programs::programs().find(|folder| folder.files().iter().any(is_this));
-    let subject = example.map_or(work.file_name(), |folder| folder.name().into());
+    let subject = example.map_or(subject(work), |folder| folder.name().into());
     if work.language == C {
         let mut conventions: Vec<_> = suite::conventions().collect();
         if let Some(chosen) = work.convention()?
@@ -37,7 +43,11 @@ pub fn with_original(work: &Work) -> Result<ComparisonData, Refusal> {
     let own = work.own_convention()?;
     let base = own.base.and_then(Isa::with_convention).map(|(_, base)| base);
     let original = base.unwrap_or_else(|| own.platform.usual_convention());
-    under_each(work, &work.file_name(), &[original, own])
+    under_each(work, &subject(work), &[original, own])
+}
+
+fn subject(work: &Work) -> String {
+    if work.case.is_empty() { work.file_name() } else { excerpt(&work.case, 80) }
 }
 
 fn version(example: &str, convention: &'static Convention) -> Option<Loaded> {
@@ -54,7 +64,8 @@ fn under_each(
 ) -> Result<ComparisonData, Refusal> {
     let (mut programs, mut refusals) = (Vec::new(), Vec::new());
     for &convention in conventions {
-        match work.load_as(Some(convention)) {
+        // A case, too, may ask for more than a machine has.
+        match work.load_as(Some(convention)).and_then(|it| work.start(&it).and(Ok(it))) {
             Ok(program) => programs.push(program),
             Err(refusal) => refusals.push((convention.name, refusal)),
         }
@@ -78,13 +89,45 @@ fn run(
     programs: Vec<Loaded>,
     sitting_out: Vec<Absence>,
 ) -> Result<ComparisonData, Refusal> {
+    let starts = programs.iter().map(|program| work.start(program)).collect::<Result<_, _>>()?;
     let lacks_main = |it: &Loaded| it.c_file().is_some() && it.outline.entry_of("main").is_none();
-    if programs.iter().any(lacks_main) {
+    if work.case.is_empty() && programs.iter().any(lacks_main) {
         return Err(Refusal::saying("there is no `main`, so there is nothing to run"));
     }
-    let mut comparison = compare(programs, &mut Buffers::new(work.input_lines()), MOST_STEPS);
+    let mut host: Box<dyn Host> = match work.case_host()? {
+        Some(host) => Box::new(host),
+        None => Box::new(Buffers::new(work.input_lines())),
+    };
+    let mut comparison = compare_from(programs, starts, &mut *host, MOST_STEPS);
     comparison.sitting_out = sitting_out;
     let mut data = ComparisonData::new(subject, &comparison, &At::Deepest);
+    if !work.case.is_empty() {
+        judge_case(&mut data, work, &comparison.runs);
+    }
     data.reword(advice::sentence, advice::report);
     Ok(data)
+}
+
+/// Runs agree if they print the same, which says nothing of a case that calls a function.
+fn judge_case(data: &mut ComparisonData, work: &Work, runs: &[Run]) {
+    let (mut passing, mut failing, mut notices) = (Vec::new(), Vec::new(), Vec::new());
+    for run in runs {
+        let Some(result) = work.case_result(run.program.convention()) else { continue };
+        if result.has_passed {
+            passing.push(run.title.as_str());
+        } else {
+            failing.push(run.title.as_str());
+            let text = format!("Under {}, {}.", run.title, result.reason);
+            notices.push(Notice { text, stop: None });
+        }
+    }
+    let mut clauses = Vec::new();
+    for (verb, titles) in [("passes", &passing), ("fails", &failing)] {
+        if !titles.is_empty() {
+            clauses.push(format!("{verb} under {}", titles.join(", ")));
+        }
+    }
+    data.headline = format!("{} {}", subject(work), clauses.join(", and "));
+    data.verdict = if failing.is_empty() { Outcome::Agree } else { Outcome::Disagree };
+    data.notices.splice(..0, notices);
 }

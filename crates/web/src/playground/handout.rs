@@ -1,17 +1,16 @@
-//! A lab as a student has it, and the results of its cases.
+//! A lab as a student has it.
 //!
 //! Whatever is opened, even a teacher's whole folder, only the student's copy and the files that it
 //! needs are handed to the page. So nothing else can be shown, stored or put into a link.
 
-use lab::{CaseGrade, Lab, Submission, View};
+use lab::Lab;
 use serde::Serialize;
 use suite::{ISAS, Isa};
 use syntax::Source;
 
-use super::advice;
 use super::lab_files::{LabFiles, base_name, is_lab};
 use super::problem::Refusal;
-use super::work::{C, Work};
+use super::work::{C, menu_title};
 use crate::heading::TextFile;
 
 const STARTER: &str = "starter";
@@ -46,7 +45,7 @@ impl Handout {
 
         let files = LabFiles::new(&all);
         let lab = files.read()?;
-        let starters = starters(&lab, &all, &files)?;
+        let starters = starters(&lab, &all, &files);
         let is_instructions =
             |it: &TextFile| base_name(&it.name).eq_ignore_ascii_case(INSTRUCTIONS);
         let mut kept = Vec::new();
@@ -72,88 +71,59 @@ fn is_starter(file: &TextFile) -> bool {
 }
 
 /// A machine that has no starter gets an empty one.
-fn starters(lab: &Lab, all: &[TextFile], files: &LabFiles) -> Result<Vec<Starter>, Refusal> {
-    let language_of = |file: &TextFile| {
-        let source = [Source::new(&file.name, &file.text)];
-        match lab.assemble(&source, files) {
-            _ if suite::is_c(&file.name) => Some(C),
-            Ok(readings) => Some(readings[0].backend().name),
-            Err(_) => Isa::of_sources(&source).map(|isa| isa.backend.name),
-        }
-    };
-    let offered: Vec<_> =
-        all.iter().filter(|it| is_starter(it)).map(|it| (language_of(it), it)).collect();
-
-    let mut languages = Vec::new();
-    for isa in ISAS {
-        if files.read()?.narrow(Some(isa), None).is_ok() {
-            languages.push((isa.backend.name, isa.backend.title));
-        }
-    }
+fn starters(lab: &Lab, all: &[TextFile], files: &LabFiles) -> Vec<Starter> {
+    let offered = all.iter().filter(|it| is_starter(it));
+    let offered: Vec<_> = offered.filter_map(|file| StarterFile::new(file, lab, files)).collect();
+    let is_accepted = |isa: &&Isa| lab.conventions.iter().any(|it| std::ptr::eq(it.isa, *isa));
+    let machines = ISAS.iter().filter(is_accepted);
+    let mut languages: Vec<_> = machines.map(|isa| (isa.backend.name, menu_title(isa))).collect();
     if lab.accepts_c {
-        languages.push((C, "C"));
+        languages.push((C, "C".into()));
     }
     let mut starters = Vec::new();
     for (language, title) in languages {
-        let own: Vec<_> = offered.iter().filter(|(it, _)| *it == Some(language)).collect();
+        let own: Vec<_> = offered.iter().filter(|it| it.language == language).collect();
         if own.is_empty() {
-            starters.push(Starter { title: title.into(), language, text: String::new() });
+            starters.push(Starter { title: title.clone(), language, text: String::new() });
         }
-        for (_, file) in &own {
-            let name = base_name(&file.name);
-            let title = if own.len() > 1 { format!("{title} ({name})") } else { title.into() };
-            starters.push(Starter { title, language, text: file.text.clone() });
+        for starter in &own {
+            let title = format!("{title} {}", starter.distinction(&own)).trim_end().into();
+            starters.push(Starter { title, language, text: starter.file.text.clone() });
         }
     }
-    Ok(starters)
+    starters
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct LabResult {
-    /// The one that the program was graded under.
-    convention: &'static str,
-    /// Why no case could be run.
-    error: Option<String>,
-    cases: Vec<CaseResult>,
+struct StarterFile<'a> {
+    file: &'a TextFile,
+    language: &'static str,
+    /// None for C, and for a starter that does not assemble yet.
+    convention: Option<&'static str>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-struct CaseResult {
-    name: String,
-    has_passed: bool,
-    /// What was run, what was expected and what happened.
-    explanation: String,
-}
-
-impl LabResult {
-    pub fn new(work: &Work) -> Result<Self, Refusal> {
-        work.load()?;
-        let mut lab = LabFiles::new(&work.lab).read()?;
-        lab.narrow(Isa::named(&work.language), None).map_err(|why| Refusal::saying(&why))?;
-        let grade = lab.grade(&Submission::of(work.source()?), View::STUDENT);
-        Ok(Self {
-            convention: grade.convention.unwrap_or_default(),
-            error: grade.error.map(|problem| problem.message),
-            cases: grade.cases.into_iter().map(CaseResult::new).collect(),
-        })
-    }
-}
-
-impl CaseResult {
-    fn new(grade: CaseGrade) -> Self {
-        let mut explanation = String::new();
-        if let Some(failure) = grade.failure {
-            explanation += &format!("     run: {}\nexpected: {}\n", failure.task, failure.expected);
-            if let Some(actual) = failure.actual {
-                explanation += &format!("  actual: {actual}\n");
-            }
-            for problem in failure.problems.iter().filter(|it| !it.detail.is_empty()) {
-                explanation += &format!("\n{}", advice::report(&problem.detail));
-            }
+impl<'a> StarterFile<'a> {
+    fn new(file: &'a TextFile, lab: &Lab, files: &LabFiles) -> Option<Self> {
+        if suite::is_c(&file.name) {
+            return Some(Self { file, language: C, convention: None });
         }
-        Self { name: grade.name, has_passed: grade.passed, explanation }
+        let source = [Source::new(&file.name, &file.text)];
+        let (language, convention) = match lab.assemble(&source, files) {
+            Ok(readings) => (readings[0].backend().name, Some(readings[0].convention().name)),
+            Err(_) => (Isa::of_sources(&source)?.backend.name, None),
+        };
+        Some(Self { file, language, convention })
+    }
+
+    /// What tells it from the other starters for its machine: `o32`, or else `part2`.
+    fn distinction(&self, all: &[&Self]) -> &str {
+        let alike = all.iter().filter(|other| other.convention == self.convention).count();
+        let name = base_name(&self.file.name);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let (whole, prefix) = match self.convention {
+            _ if all.len() == 1 => return "",
+            Some(convention) if alike == 1 => (convention, self.language),
+            _ => (stem, STARTER),
+        };
+        whole.trim_start_matches(prefix).trim_start_matches(['-', '_'])
     }
 }

@@ -7,31 +7,28 @@
 
 use machine::Stop;
 use serde::Deserialize;
-use suite::session::{self, Line, Motion, Scout, Session, Status};
-use suite::{CheckedRun, Loaded};
-use syntax::FileId;
+use suite::Loaded;
+use suite::session::{self, Motion, Session, Status};
 
-use super::lab_files::LabFiles;
 use super::outside::{Clock, Outside};
 use super::problem::Refusal;
-use super::view::{Console, View};
+use super::results::CaseResult;
+use super::scouts::Scouts;
+use super::stops::Stops;
+use super::view::{Console, RunStatus, View};
 use super::work::Work;
 
 /// A run that is shorter than this is over before anyone could want it faster.
 const STEPS_BEFORE_SCOUTING: u64 = 500_000;
-/// The session makes this up in a second or two, which is how long a pause may take.
-const LONGEST_LEAD: u64 = 50_000_000;
+const RUN: Motion = Motion::Forward(session::Stride::Continue);
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Setup {
     pub work: Work,
-    /// The case of its lab to start as, in place of the whole program.
-    case: Option<String>,
     seed: u32,
     breakpoints: Vec<usize>,
-    /// Those that the program no longer has are dropped.
     watches: Vec<String>,
     by_instruction: bool,
 }
@@ -77,51 +74,38 @@ impl From<Stride> for session::Stride {
 
 pub struct Player {
     session: Session,
-    edited: FileId,
+    work: Work,
+    stops: Stops,
     scouting: Scouting,
     /// Whether the latest motion was cut short by the user.
     is_paused: bool,
+    /// That of the case that it runs as, once it has got to its end.
+    result: Option<CaseResult>,
 }
 
 enum Scouting {
     Off,
     /// The motion under way is scouted once it has got to this step.
     From(u64),
-    Ahead(Scout),
-    /// The scout stands still, and the session is on its way to it.
-    Awaited(Scout),
+    Ahead(Scouts),
+    /// They stand still, and the session is on its way to the one on show.
+    Awaited(Scouts),
 }
 
 impl Player {
-    pub fn new(program: &Loaded, setup: &Setup, clock: &Clock) -> Result<Self, Refusal> {
-        let work = &setup.work;
-        let mut session = match &setup.case {
-            Some(name) => {
-                let files = LabFiles::new(&work.lab);
-                let mut lab = files.read()?;
-                lab.narrow(None, Some(program.convention()))
-                    .map_err(|why| Refusal::saying(&why))?;
-                let case = lab.case(name).map_err(|why| Refusal::saying(&why))?;
-                // A case may give the program arguments, which are assembled into it.
-                let program = lab.assemble_for(case, &[work.source()?], &files);
-                let program =
-                    program.map_err(|error| Refusal::of_load(&error, &work.file_name()))?;
-                let start = lab.start(case, &program).map_err(|why| Refusal::saying(&why))?;
-                Session::new(&program, start, case.host())
-            }
+    pub fn new(program: &Loaded, setup: Setup, clock: &Clock) -> Result<Self, Refusal> {
+        let work = setup.work;
+        let start = work.start(program)?;
+        let mut session = match work.case_host()? {
+            Some(host) => Session::new(program, start, host),
             None => {
-                let outside = Outside::new(work.input_lines(), clock, setup.seed);
-                Session::new(program, CheckedRun::new(program), outside)
+                Session::new(program, start, Outside::new(work.input_lines(), clock, setup.seed))
             }
         };
         session.by_instruction = setup.by_instruction;
-        for name in &setup.watches {
-            _ = session.toggle_watch(name);
-        }
-        let edited = work.edited_file(program);
-        let mut player = Self { session, edited, scouting: Scouting::Off, is_paused: false };
-        player.set_breakpoints(&setup.breakpoints);
-        Ok(player)
+        let mut stops = Stops::new(&mut session, work.edited_file(program), &setup.watches);
+        stops.set_breakpoints(&mut session, &setup.breakpoints);
+        Ok(Self { session, work, stops, scouting: Scouting::Off, is_paused: false, result: None })
     }
 
     pub fn obey(&mut self, command: Command) -> Result<(), String> {
@@ -138,11 +122,11 @@ impl Player {
             Command::EndInput => self.session.end_input(),
             Command::ByInstruction(is_set) => self.session.by_instruction = is_set,
             Command::Breakpoints(lines) => {
-                self.set_breakpoints(&lines);
+                self.stops.set_breakpoints(&mut self.session, &lines);
                 self.await_scout();
             }
             Command::ToggleWatch(name) => {
-                self.session.toggle_watch(&name)?;
+                self.stops.toggle_watch(&mut self.session, &name)?;
                 self.await_scout();
             }
         }
@@ -150,13 +134,12 @@ impl Player {
     }
 
     fn go(&mut self, motion: Motion) {
+        self.stops.begin(&mut self.session, motion == RUN);
         let now = self.session.snapshot(0, 0);
-        let has_no_stops = now.breakpoints.is_empty() && now.watches.is_empty();
-        self.scouting = match motion {
-            Motion::Forward(session::Stride::Continue) if has_no_stops => {
-                Scouting::From(now.step + STEPS_BEFORE_SCOUTING)
-            }
-            _ => Scouting::Off,
+        self.scouting = if motion == RUN && now.breakpoints.is_empty() && now.watches.is_empty() {
+            Scouting::From(now.step + STEPS_BEFORE_SCOUTING)
+        } else {
+            Scouting::Off
         };
         self.is_paused = false;
         self.session.go(motion);
@@ -173,40 +156,26 @@ impl Player {
     /// Ends the scouting, without taking back anything that the user has seen.
     fn await_scout(&mut self) {
         self.scouting = match std::mem::replace(&mut self.scouting, Scouting::Off) {
-            Scouting::Ahead(scout) | Scouting::Awaited(scout) => {
-                self.session.go(Motion::ToStep(scout.steps()));
-                Scouting::Awaited(scout)
+            Scouting::Ahead(scouts) | Scouting::Awaited(scouts) => {
+                self.session.go(Motion::ToStep(scouts.shown.steps()));
+                Scouting::Awaited(scouts)
             }
             Scouting::Off | Scouting::From(_) => Scouting::Off,
         };
     }
 
-    /// A breakpoint moves down to the next line with code, and is dropped if there is none.
-    fn set_breakpoints(&mut self, numbers: &[usize]) {
-        for line in self.session.snapshot(0, 0).breakpoints {
-            _ = self.session.toggle_breakpoint(line);
-        }
-        for &number in numbers {
-            _ = self.session.set_breakpoint(Line { file: self.edited.0, number });
-        }
-    }
-
     /// Returns whether there is more to do.
     pub fn run(&mut self, budget: u64) -> bool {
-        let steps = self.session.checked_run().steps();
         if let Scouting::From(start) = self.scouting
-            && steps >= start
+            && self.session.checked_run().steps() >= start
             && self.session.status() == Status::Running
         {
-            self.scouting = Scouting::Ahead(self.session.scout());
+            self.scouting = Scouting::Ahead(Scouts::new(&self.session));
         }
-        if let Scouting::Ahead(scout) = &mut self.scouting
-            && scout.steps() < steps + LONGEST_LEAD
+        if let Scouting::Ahead(scouts) = &mut self.scouting
+            && !scouts.run(&mut self.session, budget)
         {
-            self.session.run_scout(scout, budget);
-            if *scout.stop() == Stop::Paused {
-                return true;
-            }
+            return true;
         }
         match (self.session.run(budget), &self.scouting) {
             (Status::Running, _) => {}
@@ -214,17 +183,26 @@ impl Player {
                 let start = self.session.checked_run().steps() + STEPS_BEFORE_SCOUTING;
                 self.scouting = Scouting::From(start);
             }
-            (Status::Arrived, Scouting::Awaited(_)) if !self.is_paused => {
-                self.go(Motion::Forward(session::Stride::Continue));
-            }
-            _ => self.scouting = Scouting::Off,
+            (Status::Arrived, Scouting::Awaited(_)) if !self.is_paused => self.go(RUN),
+            _ => self.arrive(),
         }
         self.session.status() == Status::Running
     }
 
+    fn arrive(&mut self) {
+        self.scouting = Scouting::Off;
+        if self.stops.arrive(&mut self.session) {
+            self.session.go(RUN);
+        }
+        if matches!(self.session.status(), Status::Halted(_)) && self.result.is_none() {
+            self.result = self.work.case_result(self.session.program().convention());
+        }
+    }
+
     pub fn view(&self) -> View {
-        let mut view = View::new(&self.session, self.edited);
-        if let Scouting::Ahead(scout) | Scouting::Awaited(scout) = &self.scouting {
+        let mut view = View::new(&self.session, &self.stops);
+        if let Scouting::Ahead(scouts) | Scouting::Awaited(scouts) = &self.scouting {
+            let scout = &scouts.shown;
             let checked = format!("checking the convention: {}%", 100 * view.step / scout.steps());
             view.message = match scout.stop() {
                 _ if self.is_paused => format!("pausing; {checked}"),
@@ -241,6 +219,12 @@ impl Player {
             && matches!(self.session.status(), Status::Arrived | Status::Interrupted)
         {
             view.message = "paused".into();
+        } else if let (Status::Halted(_), Some(result)) = (self.session.status(), &self.result) {
+            (view.status, view.message) = if result.has_passed {
+                (RunStatus::Halted, "the case passes".into())
+            } else {
+                (RunStatus::Failed, format!("the case fails: {}", result.reason))
+            };
         }
         view
     }

@@ -49,6 +49,12 @@ impl Refusal {
     }
 }
 
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Self::saying(&message)
+    }
+}
+
 impl Problem {
     pub fn new(kind: &str, diagnostic: &Diagnostic, sources: &Sources, edited: &str) -> Self {
         let mut spans = diagnostic.labels.iter().map(|label| label.span);

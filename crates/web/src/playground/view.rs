@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 use suite::session::{InstructionText, NamedWord, Piece, Session, Status, Stream};
-use syntax::FileId;
 
 use super::advice;
+use super::stops::Stops;
 use crate::moments::{MomentTable, RunState};
 
 #[derive(Serialize)]
@@ -13,7 +13,7 @@ use crate::moments::{MomentTable, RunState};
 pub struct View {
     /// Of this one moment.
     table: MomentTable,
-    status: RunStatus,
+    pub status: RunStatus,
     pub message: String,
     fault: Option<String>,
     pub step: u64,
@@ -33,13 +33,15 @@ pub struct View {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-enum RunStatus {
+pub enum RunStatus {
     Start,
     Running,
     Waiting,
     Stopped,
     Finding,
     Halted,
+    /// It has ended, but the case that it ran as has failed.
+    Failed,
     Faulted,
 }
 
@@ -82,7 +84,7 @@ impl Console {
 }
 
 impl View {
-    pub fn new(session: &Session, edited: FileId) -> Self {
+    pub fn new(session: &Session, stops: &Stops) -> Self {
         let mut table = MomentTable::default();
         let state = RunState { run: session.checked_run(), printed: 0, caption: String::new() };
         table.add(session.program(), state);
@@ -92,6 +94,10 @@ impl View {
         let fault = snapshot.fault.as_deref().and_then(|it| it.split("\ncause[").next());
         let instruction =
             |InstructionText { address, text, is_next }| Instruction { address, text, is_next };
+        let mut watches = values(snapshot.watches);
+        for name in stops.waiting.iter().cloned() {
+            watches.push(NamedValue { name, shown: "not in scope".into(), is_changed: false });
+        }
         Self {
             table,
             status: match snapshot.status {
@@ -107,14 +113,14 @@ impl View {
             fault: fault.map(advice::report),
             step: snapshot.step,
             furthest: snapshot.furthest,
-            line: snapshot.line.filter(|line| line.file == edited.0).map(|line| line.number),
+            line: snapshot.line.filter(|line| line.file == stops.edited.0).map(|line| line.number),
             instructions: snapshot.instructions.into_iter().map(instruction).collect(),
             registers: values(snapshot.registers),
             data: values(snapshot.data),
-            watches: values(snapshot.watches),
+            watches,
             console: Console::new(snapshot.console, snapshot.console_dropped),
             findings: snapshot.findings.iter().map(|it| advice::report(&it.report)).collect(),
-            breakpoints: snapshot.breakpoints.iter().map(|line| line.number).collect(),
+            breakpoints: stops.breakpoints.clone(),
         }
     }
 }

@@ -1,12 +1,14 @@
 //! What the user has typed and chosen, and the program that comes of it.
 
+use lab::CaseHost;
 use machine::{Convention, Options};
 use serde::Deserialize;
-use suite::{ISAS, Isa, Loaded, Settings};
+use suite::{CheckedRun, ISAS, Isa, Loaded, Settings};
 use syntax::{FileId, Source, Sources};
 
-use super::lab_files::LabFiles;
+use super::answer::Answer;
 use super::problem::{Problem, Refusal};
+use super::results::CaseResult;
 use crate::heading::TextFile;
 
 pub const C: &str = "c";
@@ -28,11 +30,20 @@ pub struct Work {
     /// What the program reads first. Its last line needs no newline.
     input: String,
     /// The files of the lab that it answers, if it does.
-    pub lab: Vec<TextFile>,
+    lab: Vec<TextFile>,
+    /// The case of that lab that it runs as. Empty for the whole program.
+    pub case: String,
 }
 
 pub fn extension_of(language: &str) -> &'static str {
     Isa::named(language).map_or(C, |isa| isa.backend.extensions[0])
+}
+
+/// A machine's title is worded for the middle of a sentence.
+pub fn menu_title(isa: &Isa) -> String {
+    let mut title = isa.backend.title.trim_start_matches("the ").to_owned();
+    title[..1].make_ascii_uppercase();
+    title
 }
 
 impl Work {
@@ -40,7 +51,7 @@ impl Work {
         format!("program.{}", extension_of(&self.language))
     }
 
-    pub fn source(&self) -> Result<Source, Refusal> {
+    fn source(&self) -> Result<Source, Refusal> {
         Source::read(self.file_name(), self.text.as_bytes())
             .map_err(|error| Refusal::saying(&format!("the program cannot be read: {error}")))
     }
@@ -72,11 +83,29 @@ impl Work {
         })
     }
 
+    pub fn is_answer(&self) -> bool {
+        !self.lab.is_empty()
+    }
+
+    pub fn answer(&self) -> Result<Answer<'_>, Refusal> {
+        Answer::new(&self.lab, &self.language, self.source()?, &self.case)
+    }
+
     pub fn load(&self) -> Result<Loaded, Refusal> {
-        if self.lab.is_empty() { self.load_as(self.convention()?) } else { self.load_for_lab() }
+        if !self.is_answer() {
+            return self.load_as(self.convention()?);
+        }
+        let fitting = self.answer()?.conventions()?;
+        let chosen = fitting.iter().find(|it| it.name == self.convention);
+        self.load_as(chosen.or(fitting.first()).copied())
     }
 
     pub fn load_as(&self, convention: Option<&'static Convention>) -> Result<Loaded, Refusal> {
+        if let Some(convention) = convention
+            && self.is_answer()
+        {
+            return self.answer()?.under(convention).load();
+        }
         let dialect = Some(self.dialect.as_str()).filter(|dialect| !dialect.is_empty());
         let options = Options { dialect, ..Options::default() };
         let settings = Settings { isa: Isa::named(&self.language), convention, options };
@@ -84,15 +113,29 @@ impl Work {
             .map_err(|error| Refusal::of_load(&error, &self.file_name()))
     }
 
-    /// With what the lab gives, and under one of the conventions that it accepts.
-    fn load_for_lab(&self) -> Result<Loaded, Refusal> {
-        let files = LabFiles::new(&self.lab);
-        let mut lab = files.read()?;
-        lab.narrow(Isa::named(&self.language), None).map_err(|why| Refusal::saying(&why))?;
-        let readings = lab.assemble(&[self.source()?], &files);
-        let mut readings = readings.map_err(|error| Refusal::of_load(&error, &self.file_name()))?;
-        let chosen = readings.iter().position(|it| it.convention().name == self.convention);
-        Ok(readings.swap_remove(chosen.unwrap_or(0)))
+    /// `program` is this work, as it was loaded.
+    pub fn start(&self, program: &Loaded) -> Result<CheckedRun, Refusal> {
+        if self.case.is_empty() {
+            return Ok(CheckedRun::new(program));
+        }
+        self.answer()?.under(program.convention()).start(program)
+    }
+
+    /// The input and the files of its case, if it runs as one.
+    pub fn case_host(&self) -> Result<Option<CaseHost>, Refusal> {
+        if self.case.is_empty() {
+            return Ok(None);
+        }
+        Ok(self.answer()?.case()?.map(lab::Case::host))
+    }
+
+    /// All the cases are run, since a rule such as `recursive` is judged on them together.
+    pub fn case_result(&self, convention: &'static Convention) -> Option<CaseResult> {
+        if self.case.is_empty() {
+            return None;
+        }
+        let results = self.answer().ok()?.under(convention).grade().cases;
+        results.into_iter().find(|result| result.name == self.case)
     }
 
     pub fn assembly(&self) -> Result<String, Refusal> {
@@ -101,7 +144,7 @@ impl Work {
 
     /// People paste a program without first choosing its language.
     pub fn suggest_language(&self, refusal: Refusal) -> Refusal {
-        if refusal.is_in_convention || !self.lab.is_empty() {
+        if refusal.is_in_convention || self.is_answer() {
             return refusal;
         }
         let fits = |language: &&str| {

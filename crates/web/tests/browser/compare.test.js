@@ -127,6 +127,30 @@ check("a disagreement leads to where it starts", async (page) => {
   await shows(page, '[aria-label="nandgame"] .caption', "fact(8) → -25216");
 });
 
+check("runs that part at two places get one note, with the earlier place first", async (page) => {
+  await open(page, "factorial", "--input", "13");
+  const contrasts =
+    /^First[^/]*nandgame: fact\(8\) → -25216\. Later[^/]*ttk91: faults in fact\(13\)/;
+  await shows(page, '.notices li:has-text("First difference")', contrasts);
+  assert.equal(await page.locator('.notices li:has-text("First difference")').count(), 1);
+  await shows(page, '.notices li:has-text("16-bit")', /40320 does not fit.*-25216/);
+});
+
+check("a breach is told of above the columns", async (page) => {
+  await openText(page, "a.s", "main: jal f\nli $v0, 10\nsyscall\nf: li $s0, 1\njr $ra");
+  await shows(page, ".notices li", /mips-o32 has 1 finding/);
+  await shows(page, ".reports pre", /preserved-register/);
+});
+
+check("on a laptop, all the usual columns fit beside the C", async (page) => {
+  await page.setViewportSize(LAPTOP);
+  await open(page, "factorial.c");
+  assert(await page.locator(".c-source").isVisible());
+  await shows(page, ".column:visible h2", CONVENTIONS.join(" / "));
+  const unseen = await page.locator(".columns").evaluate((it) => it.scrollWidth - it.clientWidth);
+  assert.equal(unseen, 0);
+});
+
 check("an endless loop is cut, and the page says where", async (page) => {
   writeFileSync(join(scratch, "loop.scope"), "again: goto again\n");
   await open(page, "loop.scope", "--max-steps", "100000");
@@ -218,8 +242,6 @@ for (const size of [PHONE, LAPTOP, PROJECTOR]) {
     const stack = page.locator(".stack").first();
     assert((await heightInSight(stack)) > 0.4 * size.height);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), size.width);
-    const differences = page.locator(".notices li", { hasText: "First difference" });
-    assert((await differences.filter({ hasText: /: fact\(8\) → -25216/ }).count()) === 1);
 
     await page.locator(".notices summary").click();
     await page.getByText("First difference").first().waitFor();

@@ -5,8 +5,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { strFromU8, unzipSync } from "fflate";
-import { callframe, press, scratch, shows } from "./harness.js";
-import { check, dist, download, paste } from "./playground.js";
+import { callframe, MARKUP, PHONE, press, scratch, shows } from "./harness.js";
+import { assertRunInSight, check, dist, download, paste, run } from "./playground.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
@@ -35,6 +35,82 @@ async function checkCases(page, score) {
   await press(page, "Check");
   await shows(page, "#score", score);
 }
+
+/**
+ * @param {Page} page
+ * @param {string} machine
+ */
+async function beginRecursion(page, machine) {
+  await press(page, "Programs");
+  await press(page, "recursion");
+  await press(page, machine);
+  await shows(page, "#lab-name, #status", "Recursion / at the start");
+}
+
+check("an answer that is renamed is still the one for its machine", async (page) => {
+  await beginRecursion(page, "MIPS o32");
+  await shows(
+    page,
+    "#starters button",
+    "Scope VM / TTK-91 / NandGame / MIPS stack / MIPS o32 / RISC-V",
+  );
+  await paste(page, teachersFile("solution.s"));
+  await press(page, "Programs");
+  assert.equal((await download(page, "Download this one")).name, "recursion-mips-o32.s");
+  await page.getByRole("textbox", { name: "Name" }).fill("alice");
+  await press(page, "New program");
+  await beginRecursion(page, "MIPS o32");
+  await shows(page, "#name", "alice");
+  await checkCases(page, "6 of 6 cases pass");
+});
+
+check("a case that runs to its end says whether it passes", async (page) => {
+  await beginRecursion(page, "MIPS o32");
+  await page.selectOption("#case", "fact 5");
+  await paste(page, "fact: li $v0, 1\njr $ra\nfib: jr $ra");
+  await run(page);
+  await shows(page, '#status[data-status="failed"]', /^the case fails: .*120/);
+  await paste(page, teachersFile("solution.s"));
+  await run(page);
+  await shows(page, '#status[data-status="halted"]', "the case passes");
+});
+
+check("Compare and Convention run the chosen case, which outlives a reload", async (page) => {
+  await beginRecursion(page, "MIPS stack");
+  await paste(page, teachersFile("solution-stack.s"));
+  await page.selectOption("#case", "fact 3");
+  await page.reload();
+  await shows(page, "#status", "at the start");
+  await press(page, "Compare");
+  await shows(page, "#compared .tree li", "fact(3) → 6 / fact(2) → 2 / fact(1) → 1 / fact(0) → 1");
+  await press(page, "Convention");
+  await shows(page, "#own-convention .column h2", "mips-stack / mine");
+  await shows(page, "#own-convention .innermost .title", "fact(0) / fact(0)");
+  await shows(page, "#own-convention h1", "fact 3 passes under mips-stack, mine");
+  await paste(page, 'name = "mine"\nextends = "mips-o32"', "Convention");
+  await shows(page, "#own-convention h1", "fact 3 fails under mips-o32, mine");
+});
+
+check("on a phone, stepping into a case shows its frames", async (page) => {
+  await page.setViewportSize(PHONE);
+  await beginRecursion(page, "TTK-91");
+  await checkCases(page, /cases pass/);
+  await press(page, "Step into fact 0");
+  await assertRunInSight(page);
+});
+
+check("a handout is formatted, and can run nothing and fetch nothing", async (page) => {
+  const texts = {
+    "lab.toml": 'name = "One"\n[[case]]\nname = "a"\ncall = "f"\nreturns = 1',
+    "README.md": `Write \`f\`.\n\n| A |\n|---|\n| 1 |\n\n${MARKUP}\n\n[a](javascript:print()) [b](https://example.org/) ![c](https://example.org/c.png)`,
+  };
+  const files = Object.entries(texts).map(([name, text]) => {
+    return { name, mimeType: "text/plain", buffer: Buffer.from(text) };
+  });
+  await page.setInputFiles("#file", files);
+  await shows(page, "#instructions-text :is(code, th, td, a, img)", "f / A / 1 / b");
+  await shows(page, "#instructions-text p >> nth=1", MARKUP);
+});
 
 check("a student picks a machine, steps into a failing case, and mends it", async (page) => {
   await press(page, "Programs");

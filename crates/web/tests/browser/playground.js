@@ -1,7 +1,8 @@
 // What the tests of the playground have in common. They take it as `npm run build` leaves it.
 
+import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { pageTest, press, serve, shows } from "./harness.js";
+import { heightInSight, pageTest, press, serve, shows } from "./harness.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
@@ -61,6 +62,17 @@ export async function output(page) {
   await run(page);
   await shows(page, "#status", "the program has ended");
   return (await page.locator("#console .output").allTextContents()).join("");
+}
+
+/**
+ * Fails unless the status, the frames and the console can be seen without scrolling.
+ * @param {Page} page
+ */
+export async function assertRunInSight(page) {
+  const leastHeights = { "#status": 20, "#stack .stack": 180, "#console": 50, "#typed": 20 };
+  for (const [selector, least] of Object.entries(leastHeights)) {
+    assert((await heightInSight(page.locator(selector))) > least, selector);
+  }
 }
 
 /**

@@ -69,11 +69,86 @@ check("two tabs never write over each other's work", async (page) => {
   await visit(second);
   await paste(second, printer(2));
   await shows(page, "#name", "untitled 2");
+  await shows(page, "#trouble-text", /changed in another tab/);
   await typeAtEnd(page, " ");
   for (const [index, tab] of [page, second].entries()) {
     await tab.reload();
     assert.equal(await output(tab), `${index + 1}\n`);
   }
+});
+
+check("a name, input and breakpoints that one tab sets are not undone by another", async (page) => {
+  await write(page, "scope", "read\nprint\nend");
+  const second = await page.context().newPage();
+  await visit(second);
+  await page.fill("#input", "7");
+  await page.locator(".cm-lineNumbers").getByText("2", { exact: true }).click();
+  await press(page, "Programs");
+  await page.getByRole("textbox", { name: "Name" }).fill("homework");
+  await press(page, "Close");
+  await shows(second, "#name, .breakpoint", "homework / 2");
+
+  await second.locator(".cm-lineNumbers").getByText("3", { exact: true }).click();
+  await second.close();
+  await page.reload();
+  await shows(page, "#name, .breakpoint", "homework / 2 / 3");
+  assert.equal(await page.inputValue("#input"), "7");
+  await press(page, "Programs");
+  assert.equal(await page.locator("#programs li").count(), 1);
+});
+
+check("a program that another tab deletes says so, and can be kept", async (page) => {
+  await write(page, "scope", printer(1));
+  const second = await page.context().newPage();
+  await visit(second);
+  await press(second, "Programs");
+  second.once("dialog", (question) => question.accept());
+  await press(second, "Delete untitled");
+  await shows(page, "#trouble-text", /“untitled” was deleted in another tab/);
+  await page.reload();
+  await typeAtEnd(page, " ");
+  await press(second, "Open untitled");
+  assert.equal(await output(second), "1\n");
+});
+
+check("an edited convention outlives a template and another file", async (page) => {
+  const named = (/** @type {string} */ name) => `name = "${name}"\nextends = "mips-o32"`;
+  const columns = "#own-convention .column h2";
+  await press(page, "Convention");
+  await paste(page, named("first"), "Convention");
+  for (const template of ["riscv", "mips-stack"]) await page.selectOption("#template", template);
+  await shows(page, columns, "mips-stack / mine");
+  await shows(page, "#trouble-text", /kept with “factorial”/);
+
+  await paste(page, named("second"), "Convention");
+  await press(page, "Step");
+  const file = { name: "a.toml", mimeType: "text/plain", buffer: Buffer.from(named("third")) };
+  await page.setInputFiles("#file", file);
+  await shows(page, columns, "mips-o32 / third");
+
+  await page.reload();
+  await press(page, "Convention");
+  for (const [program, convention] of [
+    ["factorial", "first"],
+    ["factorial 2", "second"],
+  ]) {
+    await openProgram(page, program);
+    await shows(page, columns, `mips-o32 / ${convention}`);
+  }
+  assert.equal(await page.locator("#programs li").count(), 3);
+});
+
+check("compiled code leads back to its C after a reload and an edit", async (page) => {
+  await write(page, "c", "int main(void) { return 0; }");
+  await page.selectOption("#language", "mips");
+  await shows(page, "#name", "untitled, compiled");
+  await page.reload();
+  await typeAtEnd(page, " ");
+  await page.selectOption("#language", "c");
+  await shows(page, "#name, #editor .cm-line", "untitled / int main(void) { return 0; }");
+  await openProgram(page, "untitled, compiled");
+  await shows(page, "#status", "at the start");
+  assert.equal(await page.inputValue("#language"), "mips");
 });
 
 check("undo goes back neither past a reload nor into another program", async (page) => {

@@ -1,9 +1,9 @@
 // Editing and running in the playground.
 
 import assert from "node:assert/strict";
-import { assertTouchable, callframe, heightInSight, LAPTOP, MARKUP, PHONE } from "./harness.js";
+import { assertTouchable, callframe, LAPTOP, MARKUP, PHONE } from "./harness.js";
 import { press, PROJECTOR, sample, shows } from "./harness.js";
-import { check, output, paste, run, write } from "./playground.js";
+import { assertRunInSight, check, output, paste, run, write } from "./playground.js";
 
 check("every built-in program gives the command line's output and steps", async (page) => {
   const names = [
@@ -149,6 +149,19 @@ check("Pause stops where the program has got to, and takes no output back", asyn
   await shows(page, ".next-line", /for \(;;\)/);
 });
 
+check("a run too long to keep the checker in reach does not wait for it", async (page) => {
+  const text = "main: li $t0, 100000000\nl: addiu $t0, $t0, -1\nbgtz $t0, l\nli $v0, 10\nsyscall";
+  await write(page, "mips", text);
+  await page.evaluate(() => {
+    const status = /** @type {HTMLElement} */ (document.getElementById("status"));
+    const note = () => (document.title += `${status.textContent}|`);
+    new MutationObserver(note).observe(status, { childList: true });
+  });
+  await run(page);
+  // Of its 200 million steps, a scout that kept in reach would end with 75% checked.
+  await shows(page, "title", /^(?:(?!has ended).)*has ended; checking the convention: [1-5]?\d%/);
+});
+
 const ECHO = `.data\nline: .space 40\n.text
 main: la $a0, line\nli $a1, 40\nli $v0, 8\nsyscall\nli $v0, 4\nsyscall\nli $v0, 10\nsyscall`;
 
@@ -170,7 +183,7 @@ check("a program that is pasted over an example leaves its input and convention"
 
 check("assembly that is pasted as C is recognised", async (page) => {
   await paste(page, "load r1, =7\nout r1, =crt\nsvc sp, =halt");
-  await press(page, "This looks like TTK-91. Switch to it");
+  await press(page, "This looks like TTK-91 code. Switch to it");
   assert.equal(await output(page), "7\n");
 });
 
@@ -232,6 +245,35 @@ check("Restart and an edit keep the watches", async (page) => {
   await shows(page, "#watches dd", "4");
 });
 
+check("a watch on a local outlives Restart, and stops the next run", async (page) => {
+  const lines = ["int f(int n) {", "int t = n;", "t = t + 9;", "return t;", "}"];
+  await write(page, "c", [...lines, "int main(void) { return f(1) - 10; }"].join("\n"));
+  await page.selectOption("#convention", "ttk91");
+  const stop = page.locator(".cm-lineNumbers").getByText("4", { exact: true });
+  await stop.click();
+  await run(page);
+  await shows(page, "#status", "at a breakpoint");
+  await page.fill("#watched-name", "t");
+  await press(page, "Watch");
+  await shows(page, "#watches dd", "10");
+
+  await press(page, "Restart");
+  await shows(page, "#watches :is(dt, dd), .breakpoint", "4 / t / not in scope");
+  await run(page);
+  await shows(page, "#status", /^`t` changed from \S+ to 1$/);
+  await run(page);
+  await shows(page, "#status, .breakpoint", "4 / `t` changed from 1 to 10");
+});
+
+check("on a phone, a prompt comes into sight from the editor", async (page) => {
+  await write(page, "ttk91", "nop\nin r1, =kbd\nsvc sp, =halt");
+  await page.setViewportSize(PHONE);
+  await page.locator("#inspector").scrollIntoViewIfNeeded();
+  for (let count = 0; count < 2; count++) await press(page, "Step (F7)");
+  await shows(page, "#status", /waiting for input/);
+  await assertRunInSight(page);
+});
+
 check("data is shown by its type", async (page) => {
   await write(page, "mips", sample("small_data.s"));
   await shows(page, "#data dd", '"Hi" / "there" / 7 / 9 / 300 / 1.5');
@@ -244,9 +286,7 @@ for (const size of [PHONE, LAPTOP, PROJECTOR]) {
     await page.evaluate(() => scrollTo(0, 0));
     await press(page, "Run (Ctrl+Enter)");
     await shows(page, "#status", /waiting for input/);
-    assert((await heightInSight(page.locator("#stack .stack"))) > 180);
-    assert((await heightInSight(page.locator("#console"))) > 50);
-    assert((await heightInSight(page.locator("#typed"))) > 20);
+    await assertRunInSight(page);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), size.width);
     if (size !== PHONE) return;
     await press(page, "Settings");

@@ -39,13 +39,13 @@ impl Page {
 fn work(language: &str, text: &str) -> Value {
     json!({
         "text": text, "language": language,
-        "convention": "", "ownConvention": "", "dialect": "", "input": "", "lab": [],
+        "convention": "", "ownConvention": "", "dialect": "", "input": "", "lab": [], "case": "",
     })
 }
 
 fn load(work: Value) -> Value {
     json!({ "load": {
-        "work": work, "case": null, "seed": 1, "breakpoints": [], "watches": [], "byInstruction": false,
+        "work": work, "seed": 1, "breakpoints": [], "watches": [], "byInstruction": false,
     } })
 }
 
