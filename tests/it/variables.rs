@@ -1,10 +1,10 @@
 //! Every value that a frame shows is the one that the program has.
 
+mod writer;
+
 use std::collections::BTreeMap;
 
 use machine::{Buffers, Stop};
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
 use rstest::rstest;
 use suite::calls::{CallStream, Milestone};
 use suite::picture::{FramePicture, WordPicture};
@@ -14,101 +14,7 @@ use syntax::Source;
 
 use crate::command::Sandbox;
 use crate::library::{CONVENTIONS, ENOUGH_STEPS, built_in, load};
-
-/// The variables of each open call, outermost first, as a view should show them.
-type Frames = Vec<BTreeMap<String, String>>;
-
-/// Writes a chain of functions, each called once, and works out their variables as it goes.
-struct Writer {
-    random: TestRng,
-    lines: Vec<String>,
-    /// By function, and by line within it.
-    bodies: Vec<Vec<(String, Frames)>>,
-    open: Vec<BTreeMap<String, i32>>,
-}
-
-impl Writer {
-    fn below(&mut self, end: usize) -> usize {
-        self.random.next_u32() as usize % end
-    }
-
-    /// One of the innermost function's variables, with its value.
-    fn variable(&mut self) -> (String, i32) {
-        let index = self.below(self.open.last().unwrap().len());
-        let (name, value) = self.open.last().unwrap().iter().nth(index).unwrap();
-        (name.clone(), *value)
-    }
-
-    fn statement(&mut self, function: usize, text: String) {
-        let shown = |frame: &BTreeMap<String, i32>| {
-            frame.iter().map(|(name, value)| (name.clone(), value.to_string())).collect()
-        };
-        self.bodies[function].push((text, self.open.iter().map(shown).collect()));
-    }
-
-    fn set(&mut self, name: &str, value: i32) {
-        self.open.last_mut().unwrap().insert(name.into(), value);
-    }
-
-    /// Gives the function's result.
-    fn function(&mut self, number: usize, arguments: Vec<i32>) -> i32 {
-        self.bodies.push(Vec::new());
-        self.open
-            .push(arguments.iter().enumerate().map(|(at, &it)| (format!("p{at}"), it)).collect());
-        let call_at = self.below(6);
-        for step in 0..6 {
-            let ((left, a), (right, b), constant) =
-                (self.variable(), self.variable(), self.below(50) as i32);
-            if step == call_at && number < 2 {
-                let (names, values): (Vec<_>, Vec<_>) =
-                    (0..1 + self.below(9)).map(|_| self.variable()).unzip();
-                self.statement(
-                    number,
-                    format!("{left} = f{}({}) + {left};", number + 1, names.join(", ")),
-                );
-                let result = self.function(number + 1, values);
-                self.set(&left, result + a);
-                continue;
-            }
-            match self.below(3) {
-                0 => {
-                    self.statement(number, format!("int v{step} = ({left} + {constant}) % 97;"));
-                    self.set(&format!("v{step}"), (a + constant) % 97);
-                }
-                1 => {
-                    self.statement(
-                        number,
-                        format!("int a{step}[3] = {{{left}, {constant}, {right}}};"),
-                    );
-                    [a, constant, b]
-                        .iter()
-                        .enumerate()
-                        .for_each(|(at, &it)| self.set(&format!("a{step}[{at}]"), it));
-                }
-                _ => {
-                    self.statement(
-                        number,
-                        format!("{left} = ({right} + {left} + {constant}) % 89;"),
-                    );
-                    self.set(&left, (a + b + constant) % 89);
-                }
-            }
-        }
-        // Every variable is needed to the end, so none may be lost.
-        let all = self.open.last().unwrap().clone();
-        self.statement(
-            number,
-            format!("return ({}) % 83;", all.keys().cloned().collect::<Vec<_>>().join(" + ")),
-        );
-        let parameters: Vec<_> = (0..arguments.len()).map(|at| format!("int p{at}")).collect();
-        self.lines.push(format!("int f{number}({}) {{", parameters.join(", ")));
-        self.lines
-            .extend(self.bodies[number].iter().map(|(text, _)| format!("{text} // {number}")));
-        self.lines.push("}".into());
-        self.open.pop();
-        all.values().sum::<i32>() % 83
-    }
-}
+use writer::Written;
 
 fn rows(frame: &FramePicture) -> impl Iterator<Item = &WordPicture> {
     frame.slots.iter().chain(&frame.registers)
@@ -116,44 +22,34 @@ fn rows(frame: &FramePicture) -> impl Iterator<Item = &WordPicture> {
 
 #[rstest]
 fn every_c_variable_is_shown_once_with_its_value(#[values(1, 2, 3, 4)] seed: u8) {
-    let random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
-    let mut writer = Writer { random, lines: Vec::new(), bodies: Vec::new(), open: Vec::new() };
-    writer.function(0, vec![3, 5]);
-    let text = format!("{}\nint main(void) {{ f0(3, 5); return 0; }}", writer.lines.join("\n"));
+    let Written { text, stops } = writer::program(seed);
+    let lines: Vec<&str> = text.lines().collect();
     for convention in suite::convention_names() {
         let program = load(Source::new("p.c", &text), convention);
         let mut stream = CallStream::new(CheckedRun::new(&program), ENOUGH_STEPS).with_statements();
-        let (mut console, mut next) = (Buffers::new(""), [0; 3]);
+        let (mut console, mut stops) = (Buffers::new(""), stops.iter());
         loop {
             let line = match stream.next(&mut console) {
                 Milestone::Statement(at) => program.line(at).unwrap(),
                 Milestone::End { .. } => break,
                 _ => continue,
             };
-            let Some((_, function)) =
-                writer.lines.get(line - 1).and_then(|it| it.split_once("// "))
-            else {
+            if !lines[line - 1].ends_with(writer::STOP) {
                 continue;
-            };
-            let function: usize = function.parse().unwrap();
-            let wanted = &writer.bodies[function][next[function]].1;
-            next[function] += 1;
-            let picture = program.picture(&stream.run, 9, 99);
+            }
+            let (wanted, picture) = (stops.next().unwrap(), program.picture(&stream.run, 9, 99));
             for (frame, wanted) in picture.frames[1..].iter().zip(wanted) {
-                // A variable whose declaration is under way has no value yet.
                 let set = rows(frame).filter(|row| row.shown != "?");
                 let mut shown: Vec<_> =
                     set.filter_map(|row| Some((row.name.clone()?, row.shown.clone()))).collect();
                 shown.sort();
-                assert_eq!(
-                    shown,
-                    Vec::from_iter(wanted.clone()),
-                    "{convention}, line {line} of\n{text}"
-                );
+                let wanted = Vec::from_iter(wanted.clone());
+                assert_eq!(shown, wanted, "{convention}, line {line} of\n{text}");
             }
             assert_eq!(picture.frames.len(), wanted.len() + 1);
         }
-        assert_eq!(next, [7; 3], "{convention}");
+        assert_eq!(stops.next(), None, "{convention}");
+        assert!(stream.run.monitor.findings().is_empty(), "{convention}");
     }
 }
 
@@ -224,6 +120,42 @@ fn columns(text: &str, options: &str) -> Vec<BTreeMap<String, String>> {
     "int f(int *end) { return 0; }\nint main() { char *a[1] = {0}; int v[2] = {1, 2}; char *b[1] = {0}; return f(v + 2); }",
     "",
     "end &v[2]"
+)]
+#[case::ends_of_two_arrays(
+    "int f(int *p, int *q) { return 0; }\nint g(int *p, int *q) { return f(p + 2, q + 2); }
+    int main() { int v[2] = {1, 2}, w[2] = {3, 4}; return g(v, w); }",
+    "",
+    "p &v[2], q &w[2]"
+)]
+#[case::global_pointers(
+    "int v[2], w[2], *top = v, *low = w;\nint f(int *p, int *q) { return 0; }
+    int main() { top += 2; return f(top, low); }",
+    "",
+    "p &v[2], q &w[0]"
+)]
+#[case::one_character(
+    "int f(char *p) { return 0; }\nint main() { int a = 0; char c = 'x'; int b = 0; return f(&c) + a + b; }",
+    "",
+    "p &c"
+)]
+#[case::variable_lengths(
+    "int f(int r, int c) { int m[r][c]; m[1][2] = 7; int *p = &m[1][0]; return p[2]; }
+    int main() { return f(2, 3) - 7; }",
+    "",
+    "m[0][0] ?, m[1][2] 7, p &m[1][0]"
+)]
+#[case::from_alloca(
+    "int f(int n) { int *p = alloca(n * sizeof(int)); p[1] = 7; return p[1]; }
+    int main() { return f(2) - 7; }",
+    "",
+    "alloca[0] ?, alloca[1] 7, p &alloca[0]"
+)]
+#[case::va_list(
+    "#include <stdarg.h>\nint f(int n, ...) { va_list ap, all; va_start(ap, n); va_copy(all, ap);
+    n = va_arg(ap, int); va_arg(all, int); va_arg(all, int); return n + !ap + !all; }
+    int main() { return f(1, 0, 3); }",
+    "",
+    "ap &argument 3, all &end of ..."
 )]
 fn all_columns_stand_at_one_statement(
     #[case] text: &str,
@@ -327,4 +259,65 @@ fn a_value_that_is_not_kept_differs_from_one_never_set() {
     let stops = stops(text, "mips-o32");
     let (_, variables) = stops.iter().find(|(title, _)| title == "calls g()").unwrap();
     assert_eq!(variables, &["unset ?", "once not kept"]);
+}
+
+/// The rows of the two innermost frames when `function` is about to return, as `label = value`.
+fn labelled(text: &str, convention: &str, function: &str) -> Vec<String> {
+    let command = format!("compare p.c --json --convention {convention} --at {function}");
+    let report = Sandbox::new().with("p.c", text).run(&command).json();
+    let frames = report["runs"][0]["stack"]["frames"].as_array().unwrap().iter();
+    let lists = frames.flat_map(|frame| [&frame["slots"], &frame["registers"]]);
+    let rows = lists.flat_map(|list| list.as_array().unwrap());
+    rows.map(|row| format!("{} = {}", row["label"], row["shown"]).replace('"', "")).collect()
+}
+
+#[test]
+fn what_a_call_passes_unnamed_is_no_temporary() {
+    let text = "struct P { int x, y, z; };
+        struct P make(struct P q, ...) { return q; }
+        int main(void) { struct P p = {7, 8, 9}; p = make(p, 41, 42); return 0; }";
+    for convention in CONVENTIONS {
+        let rows = labelled(text, convention, "make");
+        for wanted in [
+            "argument 1 (q.y) = 8",
+            "argument 2 (...) = 41",
+            "argument 3 (...) = 42",
+            "room for the result.z = ?",
+        ] {
+            let count = rows.iter().filter(|&row| row == wanted).count();
+            assert_eq!(count, 1, "{convention}: {wanted} in {rows:#?}");
+        }
+        assert!(rows.iter().any(|row| row.starts_with("hidden: where the result goes")));
+        assert!(!rows.iter().any(|row| row.starts_with("temporary")), "{convention}: {rows:#?}");
+    }
+}
+
+#[test]
+fn nandgame_counts_back_from_args() {
+    let text = "int f(int n, ...) { return n; }\nint main(void) { return f(0, 41); }";
+    let sandbox = Sandbox::new().with("p.c", text);
+    sandbox.run("compare p.c --convention nandgame").prints("ARGS-1 arg 2 ...");
+}
+
+#[test]
+fn a_finding_names_its_calls_as_a_trace_does() {
+    let text = "int get(int *p, char *s, char *t) { return p[1] + 1; }
+        int main(void) { int a[2]; char t[4] = \"ab\"; a[0] = 1; return get(a, \"hi\", t) * 0; }";
+    let (sandbox, call) = (Sandbox::new().with("p.c", text), "get(&a[0], \"hi\", \"ab\")");
+    for convention in CONVENTIONS {
+        sandbox.run(&format!("trace p.c --by call --convention {convention}")).prints(call);
+        let report = sandbox.run(&format!("check p.c --json --convention {convention}")).json();
+        assert_eq!(report["findings"][0]["calls"][0], call, "{convention}");
+    }
+}
+
+#[test]
+fn the_value_of_an_earlier_round_is_no_value() {
+    let text = "int main(void) { int t = 0;
+        for (int i = 0; i < 2; i++) { int x; if (i == 0) x = 5; t += x; } return t - 10; }";
+    for convention in CONVENTIONS {
+        let done =
+            Sandbox::new().with("p.c", text).run(&format!("check p.c --convention {convention}"));
+        done.prints("uses `x` before it has a value");
+    }
 }

@@ -6,6 +6,7 @@
 
 mod annotation;
 mod arguments;
+mod bases;
 mod build;
 mod compiled;
 mod emitter;
@@ -15,9 +16,9 @@ mod listing;
 mod names;
 mod output;
 mod registers;
+mod rounds;
 mod stack;
 mod ttk91;
-mod unset;
 mod words;
 
 use std::collections::HashSet;

@@ -301,6 +301,7 @@ impl Simplifier<'_> {
             is_shared: false,
             is_temporary: true,
             scope: 0..usize::MAX,
+            sizes: Vec::new(),
         });
         let place =
             Place { ty, location: Location::Named { variable, offset: 0, is_shared: false } };

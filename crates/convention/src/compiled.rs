@@ -16,12 +16,34 @@ pub struct CompiledFunction {
     pub lines: Range<usize>,
     /// Its parameters, in order, and then its locals.
     pub variables: Vec<CompiledVariable>,
-    /// The line of each call of a variadic function in it, and the types of the unnamed arguments.
-    pub variadic_calls: Vec<(usize, Vec<Type>)>,
+    pub calls: Vec<CompiledCall>,
+    /// Each line that jumps back over declarations, and the home and size of each local that is then
+    /// a new one, unless [`CompiledVariable::unset`] says all that is needed.
+    pub round_ends: Vec<(usize, Vec<(Home, u32)>)>,
     /// It belongs to the C library or to the compiler, so views show nothing of its inside.
     pub is_library: bool,
 }
 
+#[derive(Clone, Debug)]
+pub struct CompiledCall {
+    /// That of the calling instruction.
+    pub line: usize,
+    /// The types of the arguments that the `...` of a variadic function stands for.
+    pub extra: Vec<Type>,
+    /// For each argument.
+    pub bases: Vec<Vec<Base>>,
+}
+
+/// What a pointer may have been made from.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Base {
+    /// The address of the variable with this name.
+    Variable(String),
+    /// The argument at this position, from 0, of the function that holds the pointer.
+    Argument(usize),
+}
+
+/// Also a block that `alloca` has given, which goes by that name.
 #[derive(Clone, Debug)]
 pub struct CompiledVariable {
     pub name: String,
@@ -30,18 +52,25 @@ pub struct CompiledVariable {
     /// overlap, the last counts. Outside them a local is out of scope, and a parameter is where the
     /// call placed it.
     pub homes: Vec<(Range<usize>, Home)>,
-    /// The lines on which it has just been declared anew, so that its home holds only what an
-    /// earlier round of a loop left there.
+    /// The lines that work out its first value. Its home may hold what an earlier round of a loop
+    /// left there.
     pub unset: Range<usize>,
+    /// For an array whose length is not constant: where the frame keeps its size, that of a row, and
+    /// so on, as in [`Home::Frame`].
+    pub sizes: Vec<i32>,
+    pub bases: Vec<Base>,
 }
 
-/// A global or a `static` local.
+/// A global, a `static` local or a string literal.
 #[derive(Clone, Debug)]
 pub struct CompiledGlobal {
     pub name: String,
     /// The assembly's name for it.
     pub label: String,
     pub ty: Type,
+    pub bases: Vec<Base>,
+    /// For a string literal, which has no name in C: its characters, and its NUL.
+    pub text: Option<Vec<u8>>,
 }
 
 /// Where a variable is kept.
@@ -55,7 +84,9 @@ pub enum Home {
     /// Its address is in the word at that place in the frame: a large struct that was passed by
     /// reference, or an array whose length is not constant.
     Behind(i32),
-    /// It is in scope, but may not be set yet.
+    /// In this register if the function has set it, which only some of the paths to here do.
+    Perhaps(Register),
+    /// It is in scope, but is not set yet.
     Nowhere,
     /// It was set, but is no longer needed, and its register is spoilt.
     Lost,

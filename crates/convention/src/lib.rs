@@ -17,7 +17,9 @@ mod value;
 mod wording;
 mod write;
 
-pub use compiled::{CompiledFunction, CompiledGlobal, CompiledVariable, Home, Origin, Part};
+pub use compiled::{
+    Base, CompiledCall, CompiledFunction, CompiledGlobal, CompiledVariable, Home, Origin, Part,
+};
 pub use convention::{Convention, Order, ResultPlace};
 pub use key::Key;
 pub use layout::Layout;

@@ -1,7 +1,7 @@
 //! The types of values, as C has them. A [`Layout`](crate::Layout) says what they are on a machine.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// Cheap to clone. Qualifiers such as `const` change nothing in memory, so they are not here.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,6 +89,10 @@ pub struct FunctionType {
     pub is_variadic: bool,
 }
 
+/// What a `va_list` points at. No program can name it, so no other pointer has that type.
+static ARGUMENTS: LazyLock<Arc<Type>> =
+    LazyLock::new(|| Type::Record(Record::new(Some("__va_list".into()), false)).into());
+
 impl Type {
     pub const BOOL: Self = Self::unsigned(Rank::Bool);
     /// Plain `char` is signed, on every machine.
@@ -106,6 +110,11 @@ impl Type {
 
     pub fn pointer_to(target: Type) -> Self {
         Self::Pointer(Arc::new(target))
+    }
+
+    /// `va_list`: a pointer to the next of the arguments that `...` stands for.
+    pub fn argument_list() -> Self {
+        Self::Pointer(ARGUMENTS.clone())
     }
 
     pub fn array_of(element: Type, length: u32) -> Self {
@@ -137,6 +146,7 @@ impl Type {
             Self::Float => "float".into(),
             Self::Double => "double".into(),
             Self::Record(record) => record.to_string(),
+            Self::Pointer(target) if *target == *ARGUMENTS => "va_list".into(),
             Self::Pointer(target) if matches!(**target, Self::Array(..) | Self::Function(_)) => {
                 return target.declare(&format!("(*{name})"));
             }

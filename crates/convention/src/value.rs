@@ -190,8 +190,8 @@ impl fmt::Display for Value {
             Value::Double(real) => write!(out, "{real:?}"),
             Value::Character(code) => quoted(out, '\'', &[*code]),
             Value::Text(text) => quoted(out, '"', text),
-            Value::Address { address: 0, .. } => out.write_str("NULL"),
             Value::Address { name: Some(name), .. } => write!(out, "&{name}"),
+            Value::Address { address: 0, .. } => out.write_str("NULL"),
             Value::Address { address, in_hex: true, .. } => write!(out, "{address:#010x}"),
             Value::Address { address, in_hex: false, .. } => write!(out, "@{address}"),
             Value::List(items) => {

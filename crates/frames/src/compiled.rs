@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use machine::convention::{CompiledFunction, CompiledGlobal, FunctionType, Home, Origin, Type};
+use machine::convention::{
+    Base, CompiledFunction, CompiledGlobal, FunctionType, Home, Origin, Type,
+};
 use machine::{Address, Listing};
 use syntax::{FileId, Sources, parse_integer};
 
@@ -27,10 +29,16 @@ pub struct DebugInfo {
     /// By entry.
     pub functions: HashMap<Address, Arc<DebugFunction>>,
     pub globals: Vec<Global>,
+    /// The string literals, each with its NUL.
+    pub literals: Vec<(Address, Vec<u8>)>,
     /// The code of the library's functions.
     pub library: Vec<Range<Address>>,
     /// The types of the extra arguments of each variadic call, by its calling instruction.
     pub extra_arguments: HashMap<Address, Vec<Type>>,
+    /// What each argument may have been made from, by the calling instruction.
+    pub argument_bases: HashMap<Address, Vec<Vec<Base>>>,
+    /// The home and size of each local that is a new one after the jump at this address.
+    pub round_ends: HashMap<Address, Vec<(Home, u32)>>,
 }
 
 #[derive(Debug)]
@@ -47,8 +55,10 @@ pub struct DebugVariable {
     pub name: String,
     pub ty: Type,
     homes: Vec<(Range<Address>, Home)>,
-    /// The code in which its home holds only what an earlier round of a loop left there.
+    /// The code that works out its first value.
     pub unset: Range<Address>,
+    pub sizes: Vec<i32>,
+    pub bases: Vec<Base>,
 }
 
 #[derive(Clone)]
@@ -56,6 +66,7 @@ pub struct Global {
     pub name: String,
     pub ty: Type,
     pub address: Address,
+    pub bases: Vec<Base>,
 }
 
 impl DebugVariable {
@@ -97,6 +108,8 @@ impl DebugInfo {
                 ty: variable.ty.clone(),
                 homes: variable.homes.iter().map(|(lines, home)| (code(lines), *home)).collect(),
                 unset: code(&variable.unset),
+                sizes: variable.sizes.clone(),
+                bases: variable.bases.clone(),
             });
             let known = DebugFunction {
                 name: function.name.clone(),
@@ -111,21 +124,31 @@ impl DebugInfo {
                 Some(last) if last.end == own.start => last.end = own.end,
                 _ => self.library.push(own),
             }
-            for (line, types) in &function.variadic_calls {
+            for call in &function.calls {
                 // A line of assembly may be several instructions, and any of them the call.
-                for address in code(&(*line..line + 1)).step_by(1 << listing.stride_bits) {
-                    self.extra_arguments.insert(address, types.clone());
+                for address in code(&(call.line..call.line + 1)).step_by(1 << listing.stride_bits) {
+                    if !call.extra.is_empty() {
+                        self.extra_arguments.insert(address, call.extra.clone());
+                    }
+                    if call.bases.iter().any(|bases| !bases.is_empty()) {
+                        self.argument_bases.insert(address, call.bases.clone());
+                    }
                 }
+            }
+            for (line, locals) in &function.round_ends {
+                self.round_ends.insert(address_of(*line), locals.clone());
             }
         }
 
         let in_file = listing.symbols.iter().filter(|it| it.span.file == compiled.assembly);
         let labels: HashMap<&str, i64> = in_file.map(|it| (it.name.as_str(), it.value)).collect();
-        for CompiledGlobal { name, label, ty } in compiled.globals {
+        for CompiledGlobal { name, label, ty, bases, text } in compiled.globals.iter().cloned() {
             // A machine without labels for data has the address itself.
-            if let Some(address) = labels.get(label.as_str()).copied().or(parse_integer(label)) {
-                let (name, ty) = (name.clone(), ty.clone());
-                self.globals.push(Global { name, ty, address: address as Address });
+            let value = labels.get(label.as_str()).copied().or(parse_integer(&label));
+            let Some(address) = value.map(|value| value as Address) else { continue };
+            match text {
+                Some(text) => self.literals.push((address, text)),
+                None => self.globals.push(Global { name, ty, address, bases }),
             }
         }
     }

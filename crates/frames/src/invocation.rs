@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use machine::convention::{
-    FunctionType, Layout, Location, Party, Passed, Piece, Placement, Type, Value,
-};
-use machine::{Address, Place, Word};
+use machine::convention::{Base, Value};
+use machine::{Address, Word};
 
-use crate::function::MOST_ARGUMENTS;
+use crate::passing::Passing;
+use crate::pointers::{Lineage, Pointers};
 use crate::state::State;
 
 /// A function with its arguments.
@@ -57,149 +56,6 @@ impl fmt::Display for ChainLink {
     }
 }
 
-/// A piece of a value, with its place on the machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Part {
-    pub offset: u32,
-    pub size: u32,
-    pub place: Place,
-}
-
-/// The value whose pieces lie in `parts`. `load` gives the bits of a register, or of so many
-/// addresses, if they are set.
-pub fn read_parts(
-    layout: Layout,
-    ty: &Type,
-    parts: &[Part],
-    load: impl Fn(Place, u32) -> Option<u64>,
-) -> Value {
-    let load_word = |offset: u32, size: u32| {
-        let part = parts.iter().find(|it| offset.wrapping_sub(it.offset) < it.size)?;
-        let within = offset - part.offset;
-        match part.place {
-            Place::Register(register) => {
-                let holder = if within < layout.word_size { register } else { register.next() };
-                let bits = load(Place::Register(holder), size)? as u32;
-                Some(u64::from(bits >> (8 * (within % layout.word_size))))
-            }
-            Place::Memory(address) | Place::Bytes(address, _) => {
-                load(Place::Memory(address.wrapping_add(within)), size)
-            }
-        }
-    };
-    layout.read(ty, 0, &|offset, size| match size > layout.word_size {
-        true => Some(load_word(offset, 4)? | load_word(offset + 4, 4)? << 32),
-        false => load_word(offset, size),
-    })
-}
-
-/// The arguments of one open call: their types, and where the call placed them.
-pub struct Passing<'a> {
-    state: &'a State,
-    depth: usize,
-    pub ty: FunctionType,
-    /// The named arguments' and then the extra ones'.
-    pub types: Vec<Type>,
-    pub placement: Placement,
-    /// What [`Location::Stack`] counts from.
-    pointer: Address,
-}
-
-impl<'a> Passing<'a> {
-    /// None where the number of arguments is not known.
-    pub fn of(state: &'a State, depth: usize) -> Option<Self> {
-        let (convention, activation, function) =
-            (state.convention, state.calls.at(depth), state.function_at(depth));
-        let (words, stated) = (activation.extent.values?, function.signature.arity);
-        let includes_locals = convention.platform.allocates_locals == Party::Caller;
-        let count = match stated {
-            Some(arity) if function.is_typed || function.stack_words == Some(words) => arity,
-            Some(arity) if includes_locals && function.is_declared => arity.min(words),
-            _ => (words + convention.argument_registers.len() as u32)
-                .saturating_sub(convention.home_words()),
-        };
-        let ty = function.ty(count);
-        let extra = state.outline.debug.extra_arguments.get(&activation.called.address);
-        let extra = extra.filter(|_| ty.is_variadic).map_or(&[][..], Vec::as_slice);
-        let placement = convention.place(&ty, extra);
-        let locals =
-            if includes_locals { i64::from(words) - i64::from(placement.stack_words) } else { 0 };
-        let links = convention.platform.call_pushes.len() as i64;
-        let pointer =
-            convention.stack.pointer_at(i64::from(activation.extent.handed_over) - locals + links);
-        let types =
-            ty.parameters.iter().chain(extra).take(MOST_ARGUMENTS as usize).cloned().collect();
-        Some(Self { state, depth, ty, types, placement, pointer: pointer as Address })
-    }
-
-    pub fn address(&self, offset: i32) -> Address {
-        self.pointer.wrapping_add_signed(offset)
-    }
-
-    pub fn parts(&self, pieces: &[Piece]) -> Vec<Part> {
-        let part = |&Piece { offset, size, location }| {
-            let place = match location {
-                Location::Register(register) => Place::Register(register),
-                Location::Stack(at) => Place::Memory(self.address(at)),
-                Location::List(at) => Place::Memory(
-                    self.pointer_in(self.placement.list_pointer.as_ref()?)?.wrapping_add(at),
-                ),
-            };
-            Some(Part { offset, size, place })
-        };
-        pieces.iter().filter_map(part).collect()
-    }
-
-    /// The address that a hidden argument, or one passed by reference, had on entry.
-    pub fn pointer_in(&self, passed: &Passed) -> Option<Address> {
-        match self.read(&Type::pointer_to(Type::Void), &passed.pieces) {
-            Value::Address { address, .. } => Some(address),
-            _ => None,
-        }
-    }
-
-    /// The value of argument number `index`, from 0, on entry.
-    pub fn argument(&self, index: usize) -> Value {
-        let (ty, passed) = (&self.types[index], &self.placement.arguments[index]);
-        let layout = self.state.convention.platform.layout;
-        if passed.is_by_reference {
-            let load = |address, size| self.load(Place::Memory(address), size);
-            return self
-                .pointer_in(passed)
-                .map_or(Value::Unset, |copy| layout.read(ty, copy, &load));
-        }
-        self.read(ty, &passed.pieces)
-    }
-
-    fn read(&self, ty: &Type, pieces: &[Piece]) -> Value {
-        read_parts(self.state.convention.platform.layout, ty, &self.parts(pieces), |place, size| {
-            self.load(place, size)
-        })
-    }
-
-    /// As on entry, where that was kept, and otherwise as it is now.
-    fn load(&self, place: Place, size: u32) -> Option<u64> {
-        let (state, kept) = (self.state, self.state.calls.arguments_at(self.depth));
-        let registers = &state.function_at(self.depth).registers;
-        let word_at = |address: Address| {
-            let slot = state.shadow.slot(address);
-            let from_newest = i64::from(state.calls.at(self.depth).extent.values_end) - 1 - slot;
-            match usize::try_from(from_newest).ok().and_then(|at| kept.get(registers.len() + at)) {
-                Some(&word) => word,
-                None => state.shadow.word(slot),
-            }
-        };
-        match place {
-            Place::Register(register) => {
-                kept[registers.iter().position(|&it| it == register)?].map(|word| word as u64)
-            }
-            Place::Memory(address) | Place::Bytes(address, _) => {
-                state.convention.platform.layout.load(address, size, word_at)
-            }
-        }
-    }
-}
-
 /// A value of a function whose types nobody has stated: a word may be an address after all.
 pub fn guessed(state: &State, value: Value) -> Value {
     match value {
@@ -211,12 +67,16 @@ pub fn guessed(state: &State, value: Value) -> Value {
 }
 
 /// The open call at `depth`, where 0 is the main program.
-pub fn invocation(state: &State, depth: usize) -> Invocation {
-    let function = state.function_at(depth);
-    let arguments = Passing::of(state, depth).map(|passing| {
-        let values = (0..passing.types.len()).map(|index| passing.argument(index));
-        values.map(|value| if function.is_typed { value } else { guessed(state, value) }).collect()
-    });
+pub fn invocation(pointers: &Pointers, depth: usize) -> Invocation {
+    let (state, function) = (pointers.state, pointers.state.function_at(depth));
+    let argument = |passing: &Passing, index: usize| {
+        let mut value = passing.argument(index);
+        let lineage = Lineage { depth, bases: &[Base::Argument(index)] };
+        pointers.explain(&passing.types[index], &mut value, lineage);
+        if function.is_typed { value } else { guessed(state, value) }
+    };
+    let arguments = Passing::of(state, depth)
+        .map(|passing| (0..passing.types.len()).map(|index| argument(&passing, index)).collect());
     let name = match depth {
         0 if state.case.is_some() => "the case",
         0 if state.has_called_main => "start-up",
@@ -237,7 +97,9 @@ pub fn chain(state: &State) -> Vec<ChainLink> {
         .rev()
         .filter(|&depth| !state.calls.at(depth).is_library)
         .collect();
-    let call = |&depth: &usize| ChainLink::Call(invocation(state, depth));
+    let load = |address, size| load_without_machine(state, address, size);
+    let pointers = Pointers { state, next: state.now.address, load: &load };
+    let call = |&depth: &usize| ChainLink::Call(invocation(&pointers, depth));
     if depths.len() < INNER + OUTER + 2 {
         return depths.iter().map(call).collect();
     }
@@ -251,4 +113,17 @@ pub fn chain(state: &State) -> Vec<ChainLink> {
     }
     let fold = ChainLink::Folded { calls: folded.len(), functions };
     inner.iter().map(call).chain([fold]).chain(outer.iter().map(call)).collect()
+}
+
+/// A finding is made in the middle of an instruction, when the machine cannot be asked. What is
+/// known without it is the stack, and the string literals.
+fn load_without_machine(state: &State, address: Address, size: u32) -> Option<u64> {
+    let (layout, shadow) = (state.convention.platform.layout, &state.shadow);
+    if shadow.is_live(shadow.slot(address)) {
+        return layout.load(address, size, |word| shadow.word(shadow.slot(word)));
+    }
+    state.outline.debug.literals.iter().find_map(|(start, text)| {
+        let code = text.get((address.checked_sub(*start)? / size) as usize)?;
+        Some(u64::from(*code))
+    })
 }

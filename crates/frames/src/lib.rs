@@ -4,7 +4,7 @@
 //! of it. Its parts each own their data, and depend one way:
 //!
 //! ```text
-//! outline → state (registers, shadow, calls) → variables → checker, meter → view → monitor
+//! outline → state (registers, shadow, calls) → variables → pointers → checker, meter → view → monitor
 //! ```
 //!
 //! The monitor alone changes the state. The checker and the meter read it, and a [`View`] reads it
@@ -19,6 +19,9 @@ mod invocation;
 mod meter;
 mod monitor;
 mod outline;
+mod passing;
+mod pointers;
+mod role;
 mod sites;
 mod state;
 mod variables;
@@ -33,6 +36,6 @@ pub use machine::convention::Value;
 pub use meter::{Costs, Traffic};
 pub use monitor::{CallEvent, Events, Monitor, Staging};
 pub use outline::Outline;
+pub use role::Role;
 pub use state::{Handed, Moment};
-pub use variables::Role;
 pub use view::{Frame, Row, View};

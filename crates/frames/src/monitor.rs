@@ -18,7 +18,7 @@ use crate::sites::{BOUNDARY, Sites};
 use crate::state::{Handed, State};
 use crate::view::Ended;
 use crate::{
-    Allowance, ChainLink, Costs, Finding, Invocation, Limit, Moment, Outline, Traffic, View,
+    Allowance, ChainLink, Costs, Finding, Limit, Moment, Outline, Traffic, View,
 };
 
 /// Calls of the C library give none.
@@ -202,11 +202,6 @@ impl Monitor {
     /// What can be shown of the run, with `machine` as it is now.
     pub fn view<'a>(&'a self, machine: &'a dyn Machine) -> View<'a> {
         View::new(&self.state, &self.checker, machine, self.ended.as_ref())
-    }
-
-    /// The open call at `depth`, where 0 is the main program and [`Monitor::depth`] the innermost.
-    pub fn invocation(&self, depth: usize) -> Invocation {
-        invocation::invocation(&self.state, depth)
     }
 
     /// The user's open calls, innermost first, with the middle of a long chain folded.

@@ -34,6 +34,8 @@ pub const BOUNDARY: Marks = 2;
 pub const ODD_JUMP: Marks = 4;
 /// A jump to a routine that a macro uses, and that has no source.
 pub const LEAVES_SOURCE: Marks = 8;
+/// The jump that ends a round of a loop in C, after which some of its locals are new ones.
+pub const ROUND_END: Marks = 16;
 /// The program's first instruction.
 const START: Marks = 64;
 
@@ -53,6 +55,7 @@ impl Sites {
         for entry in outline.entries() {
             sites.mark_entry(outline, entry);
         }
+        outline.debug.round_ends.keys().for_each(|&jump| sites.mark(jump, ROUND_END));
         for &slot in &listing.delay_slots {
             if let Some(site) = sites.site(slot) {
                 site.is_delay_slot = true;

@@ -4,6 +4,7 @@ mod calls;
 mod functions;
 mod registers;
 mod roles;
+mod rounds;
 mod shadow;
 
 use std::sync::Arc;

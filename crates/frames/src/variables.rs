@@ -1,44 +1,12 @@
 //! Where the variables of an open call live now. For C the compiler has said, and nothing is guessed.
 
-use machine::convention::{Home, Link, Party, Passed, Position, Type};
+use machine::convention::{Base, Home, Layout, Link, Party, Passed, Position, Type};
 use machine::{Address, Place, Register, Variable};
 
-use crate::compiled::DebugFunction;
-use crate::invocation::{Part, Passing};
-use crate::state::State;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Role {
-    Result,
-    /// The hidden argument that says where a large result goes.
-    #[strum(serialize = "argument")]
-    ResultPointer,
-    /// Counted from 1.
-    Argument(u32),
-    /// One that the `...` of a variadic function stands for. Counted with the others.
-    #[strum(serialize = "argument")]
-    ExtraArgument(u32),
-    /// The hidden argument that says where those are.
-    #[strum(serialize = "argument")]
-    ListPointer,
-    /// The stack word reserved for the argument that travels in this register.
-    Home(Register),
-    /// With the calling instruction; the main program has none.
-    ReturnAddress(Option<Address>),
-    /// A saved stack or frame pointer.
-    SavedPointer(Register),
-    SavedRegister(Register),
-    ScopeSize,
-    Local,
-    /// What a lab's case hands to the function that it calls.
-    #[strum(serialize = "local")]
-    CaseData,
-    Temporary,
-    /// Allocated, and not written so far.
-    Unused,
-    Unknown,
-}
+use crate::compiled::{DebugFunction, DebugVariable};
+use crate::passing::{Part, Passing};
+use crate::role::Role;
+use crate::state::{Handed, Moment, State};
 
 #[derive(Clone, Debug)]
 pub struct Located {
@@ -46,6 +14,14 @@ pub struct Located {
     pub ty: Type,
     pub role: Role,
     pub site: Site,
+    /// What the pointers in it may have been made from.
+    pub bases: Vec<Base>,
+}
+
+impl Located {
+    pub fn new(name: Option<String>, ty: Type, role: Role, site: Site) -> Self {
+        Self { name, ty, role, site, bases: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,13 +52,11 @@ pub fn variables_in_call(state: &State, depth: usize, site: Address) -> Vec<Loca
 }
 
 fn locate(state: &State, depth: usize, next: Address, is_calling: bool) -> Vec<Located> {
-    let frame = Locator { state, depth, is_calling, passing: Passing::of(state, depth) };
+    let frame = Locator::new(state, depth, is_calling);
     if let (0, Some(case)) = (depth, &state.case) {
-        let handed = |it: &crate::Handed| Located {
-            name: Some(it.name.clone()),
-            ty: it.ty.clone(),
-            role: Role::CaseData,
-            site: Site::Memory(it.address),
+        let handed = |it: &Handed| {
+            let site = Site::Memory(it.address);
+            Located::new(Some(it.name.clone()), it.ty.clone(), Role::CaseData, site)
         };
         return case.iter().map(handed).collect();
     }
@@ -90,6 +64,21 @@ fn locate(state: &State, depth: usize, next: Address, is_calling: bool) -> Vec<L
     match &state.function_at(depth).compiled {
         Some(function) => found.extend(frame.compiled(function, next)),
         None => found.extend(frame.arguments().into_iter().chain(frame.locals())),
+    }
+    found
+}
+
+/// Where the call at `depth` keeps each argument that its `...` stands for, as a `va_list` goes
+/// through them. They are numbered with the named ones, from 1.
+pub fn extra_argument_addresses(state: &State, depth: usize) -> Vec<(usize, Address)> {
+    let frame = Locator::new(state, depth, false);
+    let Some(passing) = &frame.passing else { return Vec::new() };
+    let mut found = Vec::new();
+    for index in passing.ty.parameters.len()..passing.types.len() {
+        let passed = &passing.placement.arguments[index];
+        if let Site::Memory(address) = frame.site_of(passing, passed, Prefer::Stack) {
+            found.push((index + 1, address));
+        }
     }
     found
 }
@@ -114,109 +103,11 @@ pub fn offset(state: &State, depth: usize, address: Address) -> String {
     (state.convention.platform.offset)(state.convention, position)
 }
 
-/// A variable in memory: its name, its type and its address.
-type Object<'a> = (&'a str, &'a Type, Address);
-
-/// A variable, or an element or a field of one.
-struct Member {
-    /// As C names it: `list.items[2]`.
-    name: String,
-    is_wanted: bool,
-    /// It is an element of an array of arrays.
-    is_in_row: bool,
-}
-
-/// The part of a variable that starts at `address`: the largest there that has the `wanted` type,
-/// and otherwise the smallest.
-fn member(
-    state: &State,
-    object: Object,
-    address: Address,
-    wanted: Option<&Type>,
-) -> Option<Member> {
-    let layout = state.convention.platform.layout;
-    let (mut name, mut ty, mut offset) =
-        (object.0.to_owned(), object.1, address.wrapping_sub(object.2));
-    if offset >= layout.size(ty) {
-        return None;
-    }
-    while offset != 0 || wanted != Some(ty) {
-        match ty {
-            Type::Array(element, _) => {
-                name += &format!("[{}]", offset / layout.size(element));
-                (ty, offset) = (element, offset % layout.size(element));
-            }
-            Type::Record(record) => {
-                let holds_it = |it: &&machine::convention::Field| {
-                    offset.wrapping_sub(it.offset) < layout.size(&it.ty)
-                };
-                let field = record.fields().iter().find(holds_it)?;
-                name = field_name(&name, &field.name);
-                (ty, offset) = (&field.ty, offset - field.offset);
-            }
-            _ => break,
-        }
-    }
-    let (is_wanted, is_in_row) = (wanted == Some(ty), name.contains("]["));
-    (offset == 0).then_some(Member { name, is_wanted, is_in_row })
-}
-
-/// An anonymous member adds nothing to the name.
-pub fn field_name(record: &str, field: &str) -> String {
-    if field.is_empty() { record.into() } else { format!("{record}.{field}") }
-}
-
-/// What the variable, or the part of one, at `address` is called.
-pub fn name_at(
-    state: &State,
-    next: Address,
-    address: Address,
-    wanted: Option<&Type>,
-) -> Option<String> {
-    find_near(state, next, address, |it| member(state, it, address, wanted)).map(|it| it.name)
-}
-
-/// What a pointer to `target` points at. Just past the end of an array there may be another
-/// variable, and only the type can tell which of the two is meant.
-pub fn pointee(state: &State, next: Address, address: Address, target: &Type) -> Option<String> {
-    let there = find_near(state, next, address, |it| member(state, it, address, Some(target)));
-    if there.as_ref().is_some_and(|it| it.is_wanted && !it.is_in_row) {
-        return there.map(|it| it.name);
-    }
-    let layout = state.convention.platform.layout;
-    let end = find_near(state, next, address.wrapping_sub(1), |(name, ty, start)| match ty {
-        Type::Array(element, Some(length))
-            if **element == *target && start.wrapping_add(layout.size(ty)) == address =>
-        {
-            Some(format!("{name}[{length}]"))
-        }
-        _ => None,
-    });
-    match (end, there) {
-        (Some(end), Some(there)) if there.is_wanted => Some(format!("{end} = &{}", there.name)),
-        (end, there) => end.or(there.map(|it| it.name)),
-    }
-}
-
-/// The first thing that `look` finds among the variables that may lie at `address`.
-fn find_near<T>(
-    state: &State,
-    next: Address,
-    address: Address,
-    look: impl Fn(Object) -> Option<T>,
-) -> Option<T> {
-    let slot = state.shadow.slot(address);
-    if !state.shadow.is_live(slot) {
-        let mut globals = state.outline.debug.globals.iter();
-        return globals.find_map(|it| look((&it.name, &it.ty, it.address)));
-    }
-    let depth = state.calls.owner(slot);
-    // A function's arguments may lie in its caller's frame.
-    let mut near = (depth..=state.depth().min(depth + 1)).flat_map(|it| variables(state, it, next));
-    near.find_map(|variable| match (&variable.name, variable.site) {
-        (Some(name), Site::Memory(start) | Site::Stale(start)) => look((name, &variable.ty, start)),
-        _ => None,
-    })
+/// Which to show of an argument that is both in its register and on the stack.
+#[derive(Clone, Copy, PartialEq)]
+enum Prefer {
+    Register,
+    Stack,
 }
 
 struct Locator<'a> {
@@ -227,46 +118,85 @@ struct Locator<'a> {
     passing: Option<Passing<'a>>,
 }
 
-impl Locator<'_> {
+impl<'a> Locator<'a> {
+    fn new(state: &'a State, depth: usize, is_calling: bool) -> Self {
+        Self { state, depth, is_calling, passing: Passing::of(state, depth) }
+    }
+
     fn compiled(&self, function: &DebugFunction, next: Address) -> Vec<Located> {
-        let (state, mut found) = (self.state, Vec::new());
-        let entry = state.shadow.stack.pointer_at(state.calls.at(self.depth).extent.entry.into())
-            as Address;
+        let mut found = Vec::new();
         for (index, variable) in function.variables.iter().enumerate() {
             let is_parameter = index < function.ty.parameters.len();
-            let mut ty = variable.ty.clone();
-            let site = match (variable.home_at(next), &variable.ty) {
-                (None, _) if is_parameter => self.as_passed(index),
-                (None, _) => continue,
-                (Some(Home::Nowhere), _) => Site::Nowhere,
-                (Some(Home::Frame(offset)), _) if variable.unset.contains(&next) => {
-                    Site::Stale(entry.wrapping_add_signed(offset))
+            let (mut ty, is_unset) = (variable.ty.clone(), variable.unset.contains(&next));
+            let site = match variable.home_at(next) {
+                None if is_parameter => self.as_passed(index, Prefer::Register),
+                None => continue,
+                Some(Home::Frame(offset)) if is_unset => Site::Stale(self.in_frame(offset)),
+                Some(Home::Frame(offset)) => Site::Memory(self.in_frame(offset)),
+                Some(_) if is_unset => Site::Nowhere,
+                Some(Home::Nowhere) => Site::Nowhere,
+                Some(Home::Perhaps(register)) if !self.has_set(register) => Site::Nowhere,
+                Some(Home::Register(register) | Home::Perhaps(register)) => {
+                    match self.in_register(register, &ty) {
+                        Site::Nowhere => Site::Lost,
+                        site => site,
+                    }
                 }
-                (Some(_), _) if variable.unset.contains(&next) => Site::Nowhere,
-                (Some(Home::Lost), _) => Site::Lost,
-                (Some(Home::Register(register)), _) => match self.in_register(register, &ty) {
-                    Site::Nowhere => Site::Lost,
-                    site => site,
+                Some(Home::Lost) => Site::Lost,
+                Some(Home::Behind(offset)) => match self.behind(variable, offset) {
+                    Some((address, whole)) => {
+                        ty = whole;
+                        self.add_bookkeeping(variable, offset, &mut found);
+                        Site::Memory(address)
+                    }
+                    None => Site::Nowhere,
                 },
-                (Some(Home::Frame(offset)), _) => Site::Memory(entry.wrapping_add_signed(offset)),
-                // Its length is not kept, so what can be shown is where it is.
-                (Some(Home::Behind(offset)), Type::Array(element, None)) => {
-                    ty = Type::Pointer(element.clone());
-                    Site::Memory(entry.wrapping_add_signed(offset))
-                }
-                (Some(Home::Behind(offset)), _) => {
-                    let pointer =
-                        state.shadow.word(state.shadow.slot(entry.wrapping_add_signed(offset)));
-                    pointer.map_or(Site::Nowhere, |address| Site::Memory(address as Address))
-                }
             };
             let role = if is_parameter { Role::Argument(index as u32 + 1) } else { Role::Local };
-            found.push(Located { name: Some(variable.name.clone()), ty, role, site });
+            let located = Located::new(Some(variable.name.clone()), ty, role, site);
+            found.push(Located { bases: variable.bases.clone(), ..located });
         }
         found
     }
 
-    /// The hidden arguments, and those that a variadic function has no names for.
+    fn in_frame(&self, offset: i32) -> Address {
+        self.state.frame_address(self.depth, offset)
+    }
+
+    /// The address and the whole type of a variable of which the frame has the address at `offset`.
+    fn behind(&self, variable: &DebugVariable, offset: i32) -> Option<(Address, Type)> {
+        let (shadow, layout) = (&self.state.shadow, self.state.convention.platform.layout);
+        let word = |offset: i32| shadow.word(shadow.slot(self.in_frame(offset)));
+        let sizes = variable.sizes.iter().map(|&at| word(at).map(|size| size as u32));
+        let ty = with_lengths(&variable.ty, &sizes.collect::<Option<Vec<_>>>()?, layout);
+        let first = word(offset)? as Address;
+        // A wild store may have hit any of these words.
+        let last = first.checked_add(layout.size(&ty).saturating_sub(1))?;
+        [first, last].iter().all(|&it| shadow.is_live(shadow.slot(it))).then_some((first, ty))
+    }
+
+    /// Adds the words that say where such a variable is, and how large.
+    fn add_bookkeeping(&self, variable: &DebugVariable, offset: i32, found: &mut Vec<Located>) {
+        let target = match &variable.ty {
+            Type::Array(element, _) => Type::clone(element),
+            whole => whole.clone(),
+        };
+        let (mut name, site) = (variable.name.clone(), Site::Memory(self.in_frame(offset)));
+        let pointer =
+            Located::new(Some(name.clone()), Type::pointer_to(target), Role::AddressOf, site);
+        found.push(Located { bases: vec![Base::Variable(name.clone())], ..pointer });
+        for &offset in &variable.sizes {
+            // Arrays of one `typedef` share their size.
+            let site = Site::Memory(self.in_frame(offset));
+            if found.iter().all(|other| other.site != site) {
+                found.push(Located::new(Some(name.clone()), Type::INT, Role::SizeOf, site));
+            }
+            name += "[0]";
+        }
+    }
+
+    /// The hidden arguments, and those that a variadic function has no names for. The function reads
+    /// them all from the stack, once it has put them there.
     fn unnamed_arguments(&self) -> Vec<Located> {
         let Some(passing) = &self.passing else { return Vec::new() };
         let placement = &passing.placement;
@@ -276,18 +206,17 @@ impl Locator<'_> {
         ];
         let mut found = Vec::new();
         for (passed, role, target) in hidden {
-            let pointer = Type::pointer_to(target.clone());
-            found.extend(passed.as_ref().map(|it| (pointer, role, self.site_of(passing, it))));
+            let Some(passed) = passed else { continue };
+            let site = self.site_of(passing, passed, Prefer::Stack);
+            found.push(Located::new(None, Type::pointer_to(target.clone()), role, site));
         }
         for index in passing.ty.parameters.len()..passing.types.len() {
-            found.push((
-                passing.types[index].clone(),
-                Role::ExtraArgument(index as u32 + 1),
-                self.as_passed(index),
-            ));
+            let (ty, role) = (passing.types[index].clone(), Role::ExtraArgument(index as u32 + 1));
+            let located = Located::new(None, ty, role, self.as_passed(index, Prefer::Stack));
+            found.push(Located { bases: vec![Base::Argument(index)], ..located });
         }
-        found.retain(|(.., site)| *site != Site::Nowhere);
-        found.into_iter().map(|(ty, role, site)| Located { name: None, ty, role, site }).collect()
+        found.retain(|located| located.site != Site::Nowhere);
+        found
     }
 
     /// Those of a function in assembly: where a comment says, or wherever their values still are.
@@ -297,16 +226,12 @@ impl Locator<'_> {
         let mut found = Vec::new();
         for (index, ty) in passing.ty.parameters.iter().enumerate() {
             let known = signature.parameters.get(index);
-            let site =
-                known.and_then(|it| self.stated_site(it)).unwrap_or_else(|| self.as_passed(index));
+            let site = known
+                .and_then(|it| self.stated_site(it))
+                .unwrap_or_else(|| self.as_passed(index, Prefer::Register));
             if site != Site::Nowhere {
                 let name = known.and_then(|it| it.name.clone());
-                found.push(Located {
-                    name,
-                    ty: ty.clone(),
-                    role: Role::Argument(index as u32 + 1),
-                    site,
-                });
+                found.push(Located::new(name, ty.clone(), Role::Argument(index as u32 + 1), site));
             }
         }
         found
@@ -337,12 +262,7 @@ impl Locator<'_> {
                 _ if slots.end <= free.end => Site::Memory(convention.stack.address(lowest)),
                 _ => continue,
             };
-            found.push(Located {
-                name: local.name.clone(),
-                ty: local.ty.clone(),
-                role: Role::Local,
-                site,
-            });
+            found.push(Located::new(local.name.clone(), local.ty.clone(), Role::Local, site));
         }
         found
     }
@@ -368,30 +288,32 @@ impl Locator<'_> {
         }
     }
 
-    fn as_passed(&self, index: usize) -> Site {
+    fn as_passed(&self, index: usize, prefer: Prefer) -> Site {
         let Some(passing) = &self.passing else { return Site::Nowhere };
         match passing.placement.arguments.get(index) {
             Some(passed) if passed.is_by_reference => {
                 passing.pointer_in(passed).map_or(Site::Nowhere, Site::Memory)
             }
-            Some(passed) => self.site_of(passing, passed),
+            Some(passed) => self.site_of(passing, passed, prefer),
             None => Site::Nowhere,
         }
     }
 
     /// An argument that came in a register is there until the register is written, and after that
     /// in the word that the function stored it in, if any.
-    fn site_of(&self, passing: &Passing, passed: &Passed) -> Site {
+    fn site_of(&self, passing: &Passing, passed: &Passed, prefer: Prefer) -> Site {
         let (state, serial) = (self.state, self.state.calls.at(self.depth).serial);
         let mut parts = passing.parts(&passed.pieces);
         for part in &mut parts {
             let Place::Register(register) = part.place else { continue };
             let is_kept = self.depth == state.depth() || state.roles.preserved.contains(register);
-            if state.registers[register].writer >= serial || !is_kept {
-                let Some(address) = self.save_of(self.depth, register) else {
-                    return Site::Nowhere;
-                };
-                part.place = Place::Memory(address);
+            let is_there = is_kept && state.registers[register].writer < serial;
+            match self.save_of(self.depth, register) {
+                Some(address) if !is_there || prefer == Prefer::Stack => {
+                    part.place = Place::Memory(address);
+                }
+                None if !is_there => return Site::Nowhere,
+                _ => {}
             }
         }
         let start = |part: &Part| match part.place {
@@ -432,6 +354,18 @@ impl Locator<'_> {
         }
     }
 
+    /// Whether the function has written `register` since its variable there was declared.
+    fn has_set(&self, register: Register) -> bool {
+        let state = self.state;
+        let mut changes =
+            (self.depth + 1..=state.depth()).flat_map(|it| state.calls.changes_at(it));
+        let (writer, written) = match changes.find(|it| it.register == register) {
+            Some(change) => (change.old_writer, change.old_written),
+            None => (state.registers[register].writer, state.registers[register].written),
+        };
+        writer == state.calls.at(self.depth).serial && written != Moment::default()
+    }
+
     /// The word in which the function at `depth` keeps the value that `register` had on entry.
     fn save_of(&self, depth: usize, register: Register) -> Option<Address> {
         let state = self.state;
@@ -439,4 +373,12 @@ impl Locator<'_> {
         let is_intact = matches!(state.shadow.cell(slot).holds, Some(Link::Saved(it) | Link::Home(it)) if it == register);
         (is_intact && state.shadow.is_live(slot)).then(|| state.shadow.stack.address(slot))
     }
+}
+
+/// An array type with the lengths that follow from its size, that of a row, and so on.
+fn with_lengths(ty: &Type, sizes: &[u32], layout: Layout) -> Type {
+    let (Type::Array(element, None), [size, inner @ ..]) = (ty, sizes) else { return ty.clone() };
+    let element = with_lengths(element, inner, layout);
+    let length = size.checked_div(layout.size(&element)).unwrap_or(0);
+    Type::array_of(element, length)
 }

@@ -6,7 +6,7 @@ mod registers;
 mod roles;
 mod rows;
 
-use machine::convention::{Layout, Location, Type, Value};
+use machine::convention::{Layout, Location, ResultPlace, Type, Value};
 use machine::{Address, Machine, Place, Register, Word};
 
 pub use frame::Frame;
@@ -14,12 +14,11 @@ pub use rows::Row;
 
 use crate::Invocation;
 use crate::checker::Checker;
-use crate::invocation::{self, Part, Passing, guessed, read_parts};
+use crate::invocation::{self, guessed};
+use crate::passing::{Part, Passing, read_parts};
+use crate::pointers::{Lineage, Pointers, bases_at};
 use crate::state::State;
-use crate::variables::{Located, pointee, variables, variables_in_call};
-
-/// A pointer to characters shows them, if there are no more than this.
-const LONGEST_TEXT: u32 = 4096;
+use crate::variables::{Located, variables, variables_in_call};
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -39,6 +38,8 @@ pub struct Ended {
     pub parts: Vec<Part>,
     /// Where a large result has been left.
     pointer: Option<Address>,
+    /// The calling instruction.
+    site: Address,
 }
 
 impl Ended {
@@ -48,9 +49,7 @@ impl Ended {
         let (ty, shadow) = (function.ty(0), &state.shadow);
         let placement = state.convention.place(&ty, &[]);
         let parts = match (&passing, placement.result.first().map(|piece| piece.location)) {
-            (Some(passing), _)
-                if state.convention.result != machine::convention::ResultPlace::Pushed =>
-            {
+            (Some(passing), _) if state.convention.result != ResultPlace::Pushed => {
                 passing.parts(&passing.placement.result)
             }
             (_, Some(Location::Register(register))) => {
@@ -66,8 +65,9 @@ impl Ended {
             }
             (_, None) => Vec::new(),
         };
-        let pointer = passing.and_then(|it| it.pointer_in(it.placement.result_pointer.as_ref()?));
-        Self { ty: ty.result, is_typed: function.is_typed, parts, pointer }
+        let pointer = passing.and_then(|passing| passing.result_address());
+        let site = state.calls.current.called.address;
+        Self { ty: ty.result, is_typed: function.is_typed, parts, pointer, site }
     }
 }
 
@@ -112,30 +112,29 @@ impl<'a> View<'a> {
         self.state.calls.current.level as usize + 1 - usize::from(has_start_up)
     }
 
-    /// The open call at `depth`, with what its arguments point at.
+    /// The open call at `depth`, where 0 is the main program.
     pub fn invocation(&self, depth: usize) -> Invocation {
-        let mut call = invocation::invocation(self.state, depth);
-        let types = Passing::of(self.state, depth).map(|passing| passing.types).unwrap_or_default();
-        for (value, ty) in call.arguments.iter_mut().flatten().zip(&types) {
-            self.explain(ty, value);
-        }
-        call
+        self.with_pointers(|pointers| invocation::invocation(pointers, depth))
     }
 
     /// The result of the call that has just ended, if it has one and `pauses_on_calls` is set.
     pub fn result(&self) -> Option<Value> {
-        let Ended { ty, is_typed, parts, pointer } = self.ended?;
-        if let Some(address) = *pointer {
-            let mut value = self.read(ty, address);
-            self.explain(ty, &mut value);
-            return Some(value);
-        }
-        if matches!(parts.first()?.place, Place::Register(register) if self.checker.is_stale(register))
-        {
+        let Ended { ty, is_typed, parts, pointer, site } = self.ended?;
+        let mut value = match (*pointer, parts.first().map(|part| part.place)) {
+            (Some(address), _) => self.read(ty, address),
+            (None, Some(Place::Register(register))) if self.checker.is_stale(register) => {
+                return None;
+            }
+            (None, Some(_)) => self.read_parts(ty, parts),
+            (None, None) => return None,
+        };
+        if value == Value::Unset {
             return None;
         }
-        let mut value = Some(self.read_parts(ty, parts)).filter(|value| *value != Value::Unset)?;
-        self.explain(ty, &mut value);
+        // A pointer that comes back has most likely been made from one that was passed.
+        let bases = self.state.outline.debug.argument_bases.get(site).map(|all| all.concat());
+        let lineage = Lineage { depth: self.state.depth(), bases: &bases.unwrap_or_default() };
+        self.with_pointers(|pointers| pointers.explain(ty, &mut value, lineage));
         Some(if *is_typed { value } else { guessed(self.state, value) })
     }
 
@@ -182,66 +181,25 @@ impl<'a> View<'a> {
         read_parts(self.layout(), ty, parts, |place, size| self.load_place(place, size))
     }
 
-    /// The text that a pointer to `char` points at.
-    fn text_at(&self, ty: &Type, value: &Value) -> Option<Value> {
-        let (Type::Pointer(target), &Value::Address { address: address @ 1.., .. }) = (ty, value)
-        else {
-            return None;
-        };
+    fn with_pointers<T>(&self, work: impl FnOnce(&Pointers) -> T) -> T {
         let load = |address, size| self.load(address, size);
-        (**target == Type::CHAR)
-            .then(|| self.layout().text(address, LONGEST_TEXT, &load))?
-            .map(Value::Text)
+        work(&Pointers { state: self.state, next: self.machine.pc(), load: &load })
     }
 
-    /// A value of this type in a few characters.
-    pub fn show(&self, ty: &Type, value: &Value) -> String {
+    /// The value at `address` in a few characters.
+    pub fn show_at(&self, ty: &Type, address: Address) -> String {
+        let (depth, bases) = bases_at(self.state, self.machine.pc(), address).unwrap_or_default();
+        self.show(ty, &self.read(ty, address), Lineage { depth, bases: &bases })
+    }
+
+    fn show(&self, ty: &Type, value: &Value, lineage: Lineage) -> String {
         let mut value = value.clone();
-        self.explain(ty, &mut value);
+        self.with_pointers(|pointers| pointers.explain(ty, &mut value, lineage));
         match value {
             Value::Address { address: address @ 1.., name: None, .. } if ty.is_pointer() => {
                 self.state.outline.show_address(address)
             }
             _ => value.brief(),
-        }
-    }
-
-    /// Has a pointer stand for what it points at, so that it reads the same on every machine.
-    fn explain(&self, ty: &Type, value: &mut Value) {
-        match self.text_at(ty, value) {
-            Some(text) => *value = text,
-            None => self.name_pointers(ty, value, &mut 0),
-        }
-    }
-
-    /// `seen` counts the parts so far. Those far into a value are never shown.
-    fn name_pointers(&self, ty: &Type, value: &mut Value, seen: &mut usize) {
-        const MOST_SEEN: usize = 24;
-        *seen += 1;
-        match (ty, value) {
-            _ if *seen > MOST_SEEN => {}
-            (Type::Pointer(target), Value::Address { address: address @ 1.., name, .. }) => {
-                *name = self.name_of(target, *address).map(|it| syntax::text::excerpt(&it, 30));
-            }
-            (Type::Array(element, _), Value::List(items)) => {
-                items.iter_mut().for_each(|item| self.name_pointers(element, item, seen));
-            }
-            (Type::Record(record), Value::Record(values)) => {
-                for (field, (_, value)) in record.fields().iter().zip(values) {
-                    self.name_pointers(&field.ty, value, seen);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn name_of(&self, target: &Type, address: Address) -> Option<String> {
-        let outline = &self.state.outline;
-        match target {
-            Type::Function(_) => {
-                outline.entries().any(|entry| entry == address).then(|| outline.name_at(address))
-            }
-            _ => pointee(self.state, self.machine.pc(), address, target),
         }
     }
 

@@ -62,7 +62,7 @@ fn offset(_: &Convention, position: Position) -> String {
     match (position.above_entry, position.values) {
         (Some(above), _) if above >= 0 => format!("LOCALS+{above}"),
         (Some(above), Some(values)) => {
-            format!("ARGS+{}", above + LINKS.len() as i64 + i64::from(values))
+            format!("ARGS{:+}", above + LINKS.len() as i64 + i64::from(values))
         }
         _ => format!("SP-{}", position.below_top + 1),
     }

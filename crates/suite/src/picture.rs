@@ -104,7 +104,7 @@ impl Loaded {
     }
 
     fn word_picture(&self, row: Row) -> WordPicture {
-        let (label, short_label) = self.labels(row.role, row.name.as_deref());
+        let (label, short_label) = self.labels(&row);
         let site = match (row.role, &row.value) {
             (Role::ReturnAddress(site), Value::Number(_)) => site,
             _ => None,
@@ -133,10 +133,11 @@ impl Loaded {
     }
 
     /// In full, and for a narrow column.
-    fn labels(&self, role: Role, name: Option<&str>) -> (String, String) {
+    fn labels(&self, row: &Row) -> (String, String) {
+        let about = &row.about;
         let same = |label: String| (label.clone(), label);
         let register = |register| self.backend().register_name(register);
-        match (role, name) {
+        match (row.role, row.name.as_deref()) {
             (Role::Result, Some(name)) if name != "result" => {
                 (format!("result ({name})"), "result".into())
             }
@@ -149,11 +150,21 @@ impl Loaded {
                 (format!("argument {number} ({name})"), format!("arg {name}"))
             }
             (Role::Argument(number), None) => {
-                (format!("argument {number}"), format!("arg {number}"))
+                (format!("argument {number}{about}"), format!("arg {number}{about}"))
             }
             (Role::ExtraArgument(number), _) => {
-                (format!("argument {number} (...)"), format!("arg {number} ..."))
+                (format!("argument {number}{about} (...)"), format!("arg {number}{about} ..."))
             }
+            (Role::PassedExtra(number), _) => (
+                format!("passed as argument {number}{about} (...)"),
+                format!("for arg {number}{about}"),
+            ),
+            (Role::CopyFor, _) => (format!("copy passed as {about}"), format!("copy for {about}")),
+            (Role::RoomForResult, _) => {
+                (format!("room for the result{about}"), format!("for result{about}"))
+            }
+            (Role::AddressOf, _) => (format!("address of {about}"), format!("{about} at")),
+            (Role::SizeOf, _) => (format!("size of {about}"), format!("{about} size")),
             (Role::Home(it), _) => {
                 (format!("home of {}", register(it)), format!("home {}", register(it)))
             }

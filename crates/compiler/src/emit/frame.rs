@@ -68,7 +68,7 @@ impl Slot {
     pub fn offset(&self) -> i32 {
         match self.home {
             Home::Frame(offset) | Home::Behind(offset) => offset,
-            Home::Register(_) | Home::Nowhere | Home::Lost => {
+            Home::Register(_) | Home::Perhaps(_) | Home::Nowhere | Home::Lost => {
                 unreachable!("`{}` has no address", self.name)
             }
         }

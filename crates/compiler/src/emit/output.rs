@@ -4,10 +4,11 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::take;
 
-use convention::{CompiledGlobal, Convention, Layout, Origin, Part, RegisterSet, Type};
+use convention::{Convention, Layout, Origin, Part, RegisterSet, Type};
 use syntax::{Diagnostic, FileId, Sources, Span, text};
 
-use super::compiled::{Compiled, Record};
+use super::bases::Bases;
+use super::compiled::{Compiled, Record, compiled_global};
 use super::frame::Frame;
 use super::listing::{Flow, Form, Line, Listing, Style};
 use super::names::{Names, shortened};
@@ -125,16 +126,14 @@ impl<'p> Output<'p> {
 
     pub fn into_compiled(self) -> Compiled {
         let listing = Listing::new(&self.lines, self.style);
-        let functions = self.records.into_iter().map(|record| {
-            let function = &self.program.functions[record.function];
-            record.compiled(function, &self.lines, &listing.rows)
-        });
+        let bases = Bases::of(self.program);
+        let functions = self
+            .records
+            .into_iter()
+            .map(|record| record.compiled(self.program, &self.lines, &listing.rows, &bases));
         let mut globals = Vec::new();
-        for (global, label) in self.program.globals.iter().zip(self.globals) {
-            if !global.is_literal && !global.is_library {
-                let (name, ty) = (global.declared.name.clone(), global.declared.ty.clone());
-                globals.push(CompiledGlobal { name, label, ty });
-            }
+        for (index, label) in self.globals.into_iter().enumerate() {
+            globals.extend(compiled_global(self.program, index, label, &bases));
         }
         let functions = functions.collect();
         let Listing { text: assembly, origins: lines, .. } = listing;
@@ -289,10 +288,8 @@ impl Output<'_> {
     /// Writes the instruction that makes a call.
     pub fn emit_call(&mut self, instruction: String, call: &Call, note: &str) {
         self.emit(instruction).part(Part::SetUp, note);
-        if call.ty.is_variadic && self.is_reachable {
-            let extra = call.arguments.iter().skip(call.ty.parameters.len());
-            let line = self.position() - 1;
-            self.record.variadic_calls.push((line, extra.map(|it| it.ty.clone()).collect()));
+        if self.is_reachable {
+            self.record.note_call(self.position() - 1, call);
         }
     }
 

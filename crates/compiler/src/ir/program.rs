@@ -6,7 +6,7 @@ use std::sync::Arc;
 use convention::{FunctionType, Layout, Type};
 use syntax::Span;
 
-use super::code::Step;
+use super::code::{Step, Variable};
 
 /// What the front end must know of a machine.
 #[derive(Clone, Copy, Debug)]
@@ -108,6 +108,9 @@ pub struct Declared {
     pub is_temporary: bool,
     /// The entries of the body in which its name means it, or an inner variable of that name.
     pub scope: Range<usize>,
+    /// For a variable-length array or a block from `alloca`: the locals that hold its size, that of
+    /// a row, and so on. They and the pointer are shared, so that views find them in the frame.
+    pub sizes: Vec<Variable>,
 }
 
 impl Program {

@@ -69,7 +69,7 @@ impl Lowerer<'_> {
     /// A `va_list` points at the next unnamed argument. They lie in whole words, by rising address.
     fn argument_list(&mut self, written: &Expression) -> Fallible<Object> {
         let operand = self.operand(written)?;
-        if operand.ty().plain != Type::pointer_to(Type::CHAR) {
+        if operand.ty().plain != Type::argument_list() {
             return Err(self.refuse(
                 written.span,
                 format!("this is {}, but a `va_list` is needed here", operand.ty()),
@@ -126,9 +126,15 @@ impl Lowerer<'_> {
     fn alloca(&mut self, size: &Expression, span: Span) -> Fallible<Typed> {
         let characters = self.assigned(size, &CType::int())?;
         let size = self.scale(characters, &Type::CHAR.into(), span)?;
-        let pointer = self.temporary(&CType::int(), span);
-        self.allocate(pointer, size, span)?;
-        Ok(Typed::new(self.own(pointer).place(), Type::pointer_to(Type::Void)))
+        let (ty, holder) = (CType::from(Type::pointer_to(Type::Void)), self.size_holder(span));
+        let held = self.own(holder).place();
+        self.hoist(Step::Assign(held.clone(), size), "`alloca`", span)?;
+        let mut block = self.describe("alloca", span, &ty);
+        (block.is_temporary, block.is_shared) = (true, true);
+        (block.scope.end, block.sizes) = (usize::MAX, vec![holder]);
+        let pointer = self.add_local(block);
+        self.allocate(pointer, held.into(), span)?;
+        Ok(Typed::new(self.own(pointer).place(), ty))
     }
 
     pub(super) fn allocate(

@@ -8,7 +8,7 @@ use super::scope::Meaning;
 use crate::ast::{Base, Declaration, Declarator, Initializer, Specifiers, Storage};
 use crate::ctype::CType;
 use crate::failure::{Fallible, Reported};
-use crate::ir::{Global, Initial, Variable};
+use crate::ir::{Declared, Global, Initial, Variable};
 use crate::token::Token;
 
 impl Lowerer<'_> {
@@ -227,9 +227,10 @@ impl Lowerer<'_> {
     fn variable_array(&mut self, name: &Token, ty: CType, span: Span) -> Fallible<()> {
         let size = self.size(&ty, span)?;
         self.save_stack(span);
-        let mut declared = self.describe(&name.text, name.span, &ty.clone().decayed());
-        declared.is_shared = false;
-        let pointer = self.add_local(declared);
+        let rows = std::iter::successors(Some(&ty), |array| array.element());
+        let sizes = rows.filter_map(CType::size_variable).collect();
+        let declared = self.describe(&name.text, name.span, &ty.clone().decayed());
+        let pointer = self.add_local(Declared { is_shared: true, sizes, ..declared });
         self.allocate(pointer, size, span)?;
         self.bring_into_scope(name, pointer, &ty)
     }

@@ -76,7 +76,15 @@ impl Lowerer<'_> {
         let is_shared = ty.plain.is_aggregate()
             || function.is_none_or(|(_, source, _)| source.addressed.contains(name));
         let (name, ty, now) = (name.into(), ty.plain.clone(), self.frame.body.len());
-        Declared { name, span, ty, is_shared, is_temporary: false, scope: now..now }
+        Declared {
+            name,
+            span,
+            ty,
+            is_shared,
+            is_temporary: false,
+            scope: now..now,
+            sizes: Vec::new(),
+        }
     }
 
     pub(super) fn add_local(&mut self, declared: Declared) -> Variable {
@@ -131,6 +139,12 @@ impl Lowerer<'_> {
             is_shared: ty.plain.is_aggregate(),
             ..declared
         })
+    }
+
+    /// One that holds the size of something on the stack.
+    pub(super) fn size_holder(&mut self, span: Span) -> Variable {
+        let declared = self.describe("size", span, &CType::int());
+        self.add_local(Declared { is_temporary: true, is_shared: true, ..declared })
     }
 
     /// One that is free again at the end of the statement.

@@ -121,7 +121,7 @@ impl Lowerer<'_> {
                 let length = self.convert(length, &CType::int(), span)?;
                 let each = Typed::int(self.size(&element, span)?);
                 let size = self.arithmetic(length, Binary::Multiply, each, span)?.value;
-                let variable = self.hidden("size", &CType::int(), span);
+                let variable = self.size_holder(span);
                 let step = Step::Assign(self.own(variable).place(), size);
                 self.hoist(step, "the type of a variable-length array", span)?;
                 Ok(element.variable_array(variable))

@@ -71,7 +71,7 @@ impl Parser<'_> {
                 "struct" | "union" if !has_type => found.base = self.nested(Self::record)?,
                 "__builtin_va_list" if !has_type => {
                     self.advance();
-                    found.base = Base::Plain(Type::pointer_to(Type::CHAR));
+                    found.base = Base::Plain(Type::argument_list());
                 }
                 "enum" if !has_type => found.base = self.enumeration()?,
                 "typeof" | "__typeof__" if !has_type => {

@@ -5,8 +5,9 @@ use machine::convention::Link;
 use syntax::text::excerpt;
 
 use super::breach::{Breach, Kind, Origin};
+use crate::pointers::name_at;
 use crate::state::State;
-use crate::variables::{Site, name_at, variables};
+use crate::variables::{Site, variables};
 use crate::{Finding, Rule};
 
 const OVERRUN: &str = "an index or a pointer has gone outside its array: check the bounds of the loop, and that the array is long enough";
@@ -43,7 +44,7 @@ pub fn reword(breach: &Breach, state: &State, finding: &mut Finding) -> bool {
         ),
         Kind::Unreliable { origin, value } => {
             let name = match origin {
-                Origin::Unwritten { address, .. } => name_at(state, cause, address, None),
+                Origin::Unwritten { address, .. } => name_at(state, cause, address),
                 Origin::AfterCall { register, .. } | Origin::OnEntry { register, .. } => {
                     let in_register = |site: &Site| matches!(site, Site::Parts(parts) if parts[0].place == Place::Register(register));
                     variables(state, state.user_depth(), cause)

@@ -7,8 +7,9 @@ use syntax::text::count;
 use super::breach::{Breach, Evidence, Kind, Loss, Origin, Trespass};
 use super::c;
 use crate::invocation::chain;
+use crate::pointers::name_at;
 use crate::state::{Change, State};
-use crate::variables::{name_at, offset};
+use crate::variables::offset;
 use crate::{Finding, Rule};
 
 struct Text {
@@ -550,7 +551,7 @@ impl Wording<'_> {
             return format!("the stack word at {}", state.outline.show_address(address));
         }
         let offset = offset(state, state.depth(), address);
-        match name_at(state, state.now.address, address, None) {
+        match name_at(state, state.now.address, address) {
             Some(name) => format!("`{}` at {offset}", syntax::text::excerpt(&name, 40)),
             None if state.shadow.cell(slot).unset != crate::state::WHOLE_WORD => {
                 format!("the byte at {offset}")

@@ -5,7 +5,7 @@ use machine::{Address, Call, Flow, Place};
 
 use super::plans::{Occasion, Plan};
 use super::{CallEvent, Monitor};
-use crate::sites::{BOUNDARY, ENTRY, LEAVES_SOURCE, Marks, ODD_JUMP, Sites};
+use crate::sites::{BOUNDARY, ENTRY, LEAVES_SOURCE, Marks, ODD_JUMP, ROUND_END, Sites};
 use crate::state::CallStack;
 use crate::view::Ended;
 use crate::{Limit, Moment};
@@ -127,6 +127,9 @@ impl Monitor {
             self.tail_call(address, last.step);
         } else if marks & ENTRY != 0 && self.has_jumped() && self.has_frame() {
             self.checker.odd_jump(&self.state, last, address);
+        }
+        if marks & ROUND_END != 0 {
+            self.state.end_round(address);
         }
         if marks & LEAVES_SOURCE != 0 {
             self.state.left_source = Some(self.state.now);

@@ -7,7 +7,9 @@ use machine::convention::Type;
 
 use super::{Row, View, registers, roles, rows};
 use crate::Invocation;
-use crate::variables::{Role, Site};
+use crate::passing::Passing;
+use crate::role::Role;
+use crate::variables::{Located, Site};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
@@ -30,6 +32,15 @@ pub fn draw(view: &View, depth: usize, most_rows: usize) -> Frame {
                 slots.extend(rows);
             }
             _ => elsewhere.extend(rows),
+        }
+    }
+
+    for (lent, first) in lent_to_callee(view, depth) {
+        let own = slots_of(view, first, &lent.ty);
+        let is_free = taken.iter().all(|it| it.end <= own.start || own.end <= it.start);
+        if is_free && extent.start <= own.start && own.end <= extent.end {
+            taken.push(own);
+            slots.extend(rows::lent(view, depth, &lent));
         }
     }
 
@@ -58,6 +69,30 @@ pub fn draw(view: &View, depth: usize, most_rows: usize) -> Frame {
         elsewhere.extend(registers::rows(view, &elsewhere));
     }
     Frame { invocation: view.invocation(depth), slots, registers: elsewhere }
+}
+
+/// What the call that the frame at `depth` is making may keep in that frame, each with its address.
+fn lent_to_callee(view: &View, depth: usize) -> Vec<(Located, Address)> {
+    let mut lent = Vec::new();
+    if depth == view.state.depth() {
+        return lent;
+    }
+    let Some(passing) = Passing::of(view.state, depth + 1) else { return lent };
+    if let Some(first) = passing.result_address() {
+        let ty = passing.ty.result.clone();
+        lent.push((Located::new(None, ty, Role::RoomForResult, Site::Memory(first)), first));
+    }
+    let is_copy = |number: u32| passing.placement.arguments[number as usize - 1].is_by_reference;
+    for variable in view.variables(depth + 1) {
+        let Site::Memory(first) = variable.site else { continue };
+        let role = match variable.role {
+            Role::ExtraArgument(number) => Role::PassedExtra(number),
+            Role::Argument(number) if is_copy(number) => Role::CopyFor,
+            _ => continue,
+        };
+        lent.push((Located { role, ..variable }, first));
+    }
+    lent
 }
 
 /// Those that a value at `first` lies in.

@@ -4,9 +4,10 @@ use machine::convention::{Link, Location, Type, Value};
 use machine::{Address, Buffers, Flow, Observer, Place, Register, Stop, Word};
 
 use super::{Row, View, roles, rows};
-use crate::invocation::Part;
+use crate::passing::Part;
+use crate::role::Role;
 use crate::state::Contents;
-use crate::variables::{Located, Role, Site};
+use crate::variables::{Located, Site};
 
 /// `taken` are the rows of its variables.
 pub fn rows(view: &View, taken: &[Row]) -> Vec<Row> {
@@ -43,8 +44,7 @@ pub fn rows(view: &View, taken: &[Row]) -> Vec<Row> {
     if let Some(Part { place: Place::Register(first), .. }) = parts.first()
         && holds_result(view, *first)
     {
-        let result =
-            Located { name: None, ty: ty.result, role: Role::Result, site: Site::Parts(parts) };
+        let result = Located::new(None, ty.result, Role::Result, Site::Parts(parts));
         rows.extend(rows::variable(view, depth, &result));
     }
     rows

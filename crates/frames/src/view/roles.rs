@@ -3,8 +3,9 @@
 use machine::Register;
 use machine::convention::{Link, Party, ResultPlace};
 
+use crate::role::Role;
 use crate::state::{State, WHOLE_WORD};
-use crate::variables::{Role, own_height};
+use crate::variables::own_height;
 
 /// The role of `slot` in the frame at `depth`.
 pub fn of(state: &State, depth: usize, slot: i64) -> Role {
@@ -91,7 +92,12 @@ fn own(state: &State, depth: usize, slot: i64) -> Role {
 fn own_link(state: &State, depth: usize, slot: i64) -> Option<Link> {
     let (convention, link) = (state.convention, state.shadow.cell(slot).holds?);
     let Link::Saved(register) = link else { return Some(link) };
-    let is_in_assembly = state.function_at(depth).compiled.is_none();
+    let function = state.function_at(depth);
+    // It stores every register that may bring an argument, whether this call has filled it or not.
+    if function.is_variadic && convention.argument_registers.contains(&register) {
+        return Some(Link::Home(register));
+    }
+    let is_in_assembly = function.compiled.is_none();
     // The main program has no caller to save for, unless the system counts as one.
     let has_caller = depth > 0 || convention.platform.link_register.is_some();
     let is_kept =

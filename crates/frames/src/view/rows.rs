@@ -5,7 +5,9 @@ use machine::{Address, Addresses, Place, Register, Word};
 use syntax::text::excerpt;
 
 use super::View;
-use crate::variables::{Located, Role, Site, field_name, offset};
+use crate::pointers::{Lineage, field_name};
+use crate::role::Role;
+use crate::variables::{Located, Site, offset};
 
 /// An array or a struct with more parts than this is one row that holds them.
 const MOST_INLINE: usize = 8;
@@ -20,6 +22,8 @@ pub struct Row {
     pub role: Role,
     /// The programmer's name for it.
     pub name: Option<String>,
+    /// For a row without one: the variable that it serves, or which part of a struct it is.
+    pub about: String,
     pub ty: Type,
     pub value: Value,
     /// The value in a few characters.
@@ -48,6 +52,7 @@ impl Row {
             offset,
             role,
             name: None,
+            about: String::new(),
             ty: Type::INT,
             value,
             shown,
@@ -106,81 +111,105 @@ pub fn word(view: &View, depth: usize, slot: i64, role: Role) -> Row {
 
 /// A variable of the frame at `depth`, by rising address.
 pub fn variable(view: &View, depth: usize, variable: &Located) -> Vec<Row> {
-    let (state, Located { name, ty, role, site }) = (view.state, variable);
-    let is_typed = state.function_at(depth).is_typed || depth == 0;
-    let row = |place, offset, name: Option<&str>, ty: &Type, value: Value| {
-        let shown = match value {
-            Value::Number(word) if !is_typed => state.show_word(word as Word),
-            _ => view.show(ty, &value),
+    Drawing { view, variable, depth, owner: depth }.rows()
+}
+
+/// Likewise a variable of its callee's that lies in that frame.
+pub fn lent(view: &View, depth: usize, variable: &Located) -> Vec<Row> {
+    Drawing { view, variable, depth, owner: depth + 1 }.rows()
+}
+
+struct Drawing<'a> {
+    view: &'a View<'a>,
+    variable: &'a Located,
+    /// That of the frame that it is drawn in.
+    depth: usize,
+    /// The depth of the call whose variable it is.
+    owner: usize,
+}
+
+impl Drawing<'_> {
+    fn rows(&self) -> Vec<Row> {
+        let (view, state, Located { name, ty, site, .. }) =
+            (self.view, self.view.state, self.variable);
+        let name = name.as_deref().unwrap_or_default();
+        let row = match site {
+            Site::Nowhere => self.row(None, "-".into(), name, ty, Value::Unset),
+            Site::Lost => Row {
+                shown: "not kept".into(),
+                ..self.row(None, "-".into(), name, ty, Value::Unset)
+            },
+            Site::Saved(register, address) => {
+                let offset = format!("saved {}", state.register_name(*register));
+                self.row(Some(Place::Memory(*address)), offset, name, ty, view.read(ty, *address))
+            }
+            Site::Parts(parts) => {
+                let places = parts.iter().map(|part| match part.place {
+                    Place::Register(register) => state.register_name(register).into(),
+                    Place::Memory(at) | Place::Bytes(at, _) => offset(state, self.depth, at),
+                });
+                let offset = places.collect::<Vec<String>>().join(",");
+                self.row(Some(parts[0].place), offset, name, ty, view.read_parts(ty, parts))
+            }
+            Site::Memory(address) | Site::Stale(address) => return self.with_parts(name, *address),
         };
-        let target = if let Value::Address { address, .. } = value {
-            Some(state.shadow.slot(address))
-        } else {
-            None
-        };
-        Row {
-            name: name.map(|name| excerpt(name, 40)),
-            ty: ty.clone(),
-            points_at: target
-                .filter(|&slot| state.shadow.is_live(slot))
-                .map(|slot| state.shadow.stack.address(slot)),
-            ..Row::new(place, offset, *role, value, shown)
+        vec![row]
+    }
+
+    fn with_parts(&self, name: &str, address: Address) -> Vec<Row> {
+        let (ty, mut members) = (&self.variable.ty, Vec::new());
+        add_members(self.view, name, ty, address, &mut members);
+        let mut parts: Vec<_> = (members.iter())
+            .map(|(path, ty, bits, address)| self.in_memory(path, ty, *bits, *address))
+            .collect();
+        let whole = self.in_memory(name, ty, None, address);
+        if (1..=MOST_INLINE).contains(&parts.len()) && !matches!(whole.value, Value::Text(_)) {
+            return parts;
         }
-    };
-    let in_memory = |name: Option<&str>, ty: &Type, bits: Option<Bits>, address: Address| {
-        let is_on_stack = state.shadow.is_live(state.shadow.slot(address));
-        let offset = if is_on_stack {
-            offset(state, depth, address)
-        } else {
-            state.outline.show_address(address)
+        if self.view.state.shadow.stack.stride < 0 {
+            parts.reverse();
+        }
+        vec![Row { parts, ..whole }]
+    }
+
+    fn in_memory(&self, path: &str, ty: &Type, bits: Option<Bits>, address: Address) -> Row {
+        let (view, state) = (self.view, self.view.state);
+        let offset = match state.shadow.is_live(state.shadow.slot(address)) {
+            true => offset(state, self.depth, address),
+            false => state.outline.show_address(address),
         };
-        let pointers = view.pointers_into(address, view.layout().size(ty));
-        let is_stale = matches!(site, Site::Stale(_));
+        let is_stale = matches!(self.variable.site, Site::Stale(_));
         let load = |address, size| if is_stale { None } else { view.load(address, size) };
         let value = view.layout().read_field(ty, bits, address, &load);
-        Row { pointers, ..row(Some(Place::Memory(address)), offset, name, ty, value) }
-    };
-    let name = name.as_deref();
-    match site {
-        Site::Nowhere => vec![row(None, "-".into(), name, ty, Value::Unset)],
-        Site::Lost => {
-            vec![Row { shown: "not kept".into(), ..row(None, "-".into(), name, ty, Value::Unset) }]
+        let pointers = view.pointers_into(address, view.layout().size(ty));
+        Row { pointers, ..self.row(Some(Place::Memory(address)), offset, path, ty, value) }
+    }
+
+    /// `path` is the variable's name, if it has one, and the way from there to this part of it.
+    fn row(
+        &self,
+        place: Option<Place>,
+        offset: String,
+        path: &str,
+        ty: &Type,
+        value: Value,
+    ) -> Row {
+        let (state, Located { name, role, bases, .. }) = (self.view.state, self.variable);
+        let is_typed = state.function_at(self.owner).is_typed || self.owner == 0;
+        let shown = match value {
+            Value::Number(word) if !is_typed => state.show_word(word as Word),
+            _ => self.view.show(ty, &value, Lineage { depth: self.owner, bases }),
+        };
+        let mut row = Row { ty: ty.clone(), ..Row::new(place, offset, *role, value, shown) };
+        match name.is_none() || role.serves_a_variable() {
+            true => row.about = excerpt(path, 40),
+            false => row.name = Some(excerpt(path, 40)),
         }
-        Site::Saved(register, address) => {
-            let offset = format!("saved {}", state.register_name(*register));
-            vec![row(Some(Place::Memory(*address)), offset, name, ty, view.read(ty, *address))]
+        if let Value::Address { address, .. } = row.value {
+            let slot = state.shadow.slot(address);
+            row.points_at = state.shadow.is_live(slot).then(|| state.shadow.stack.address(slot));
         }
-        Site::Parts(parts) => {
-            let places = parts.iter().map(|part| match part.place {
-                Place::Register(register) => state.register_name(register).into(),
-                Place::Memory(address) | Place::Bytes(address, _) => offset(state, depth, address),
-            });
-            let offset = places.collect::<Vec<String>>().join(",");
-            vec![row(Some(parts[0].place), offset, name, ty, view.read_parts(ty, parts))]
-        }
-        Site::Memory(address) | Site::Stale(address) if !ty.is_aggregate() => {
-            vec![in_memory(name, ty, None, *address)]
-        }
-        Site::Memory(address) | Site::Stale(address) => {
-            let mut members = Vec::new();
-            add_members(view, name.unwrap_or_default(), ty, *address, &mut members);
-            let mut parts: Vec<_> = (members.iter())
-                .map(|(path, ty, bits, address)| {
-                    in_memory(name.and(Some(path)), ty, *bits, *address)
-                })
-                .collect();
-            let whole = in_memory(name, ty, None, *address);
-            if parts.len() <= MOST_INLINE
-                && !parts.is_empty()
-                && !matches!(whole.value, Value::Text(_))
-            {
-                return parts;
-            }
-            if state.shadow.stack.stride < 0 {
-                parts.reverse();
-            }
-            vec![Row { parts, ..whole }]
-        }
+        row
     }
 }
 

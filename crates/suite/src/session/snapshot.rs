@@ -228,7 +228,7 @@ impl Session {
         let (run, view) = (&self.now.run, self.now.run.view());
         match (&named.typed, named.place) {
             (Some((ty, address)), _) if *ty != Type::INT || self.program.outline.has_c() => {
-                view.show(ty, &view.read(ty, *address))
+                view.show_at(ty, *address)
             }
             (_, Place::Register(register)) => view.show_register(register),
             _ => run.monitor.show_word(self.first_word(named)),
