@@ -133,7 +133,11 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
             SetTop => {
                 let address = self.used(self.top()?);
                 match stack_index(address as Address) {
-                    Some(index) if index <= self.stack.len() => self.set_height(index),
+                    Some(index) if index <= self.stack.len() => {
+                        // The address is popped first, so its entry is free like those above it.
+                        self.set_height(self.registers.height - 1);
+                        self.set_height(index);
+                    }
                     _ if address > STACK_ORIGIN as Word => return Err(Cause::Overflow.into()),
                     _ => return Err(Cause::OutsideStack(address).into()),
                 }

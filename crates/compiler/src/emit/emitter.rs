@@ -191,7 +191,7 @@ pub trait Emitter<'p>: Sized {
             ..=8 => size.clone(),
             unit => build::sum(size, &(unit - 1).into()).then(Operator::And, (-unit).into()),
         };
-        let size = self.pin(&size, Effects::NONE);
+        let size = if size.is_plain() { size } else { self.hold(&size, Effects::NONE) };
         self.save_stack(pointer);
         if convention.stack.stride < 0 {
             self.assign(&build::word(pointer), &start.clone().then(SUBTRACT, size));

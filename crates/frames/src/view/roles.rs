@@ -1,7 +1,7 @@
 //! What a stack word that is no variable is for. A role that cannot be known is [`Role::Unknown`].
 
-use machine::Register;
-use machine::convention::{Link, Party, ResultPlace};
+use machine::convention::{Link, Party, Region, ResultPlace};
+use machine::{Address, Register};
 
 use crate::role::Role;
 use crate::state::{State, WHOLE_WORD};
@@ -21,12 +21,26 @@ pub fn of_link(state: &State, depth: usize, link: Link) -> Role {
         Link::ReturnAddress => {
             Role::ReturnAddress((depth > 0).then_some(state.calls.at(depth).returns_after))
         }
-        Link::Saved(register) if state.convention.region_of(register).is_some() => {
+        Link::Saved(register) if is_frame_pointer(state, depth, register) => {
             Role::SavedPointer(register)
         }
         Link::Saved(register) => Role::SavedRegister(register),
         Link::ScopeSize => Role::ScopeSize,
         Link::Home(register) => Role::Home(register),
+    }
+}
+
+/// Whether the caller of the function at `depth` had `register` as a stack or frame pointer. Under
+/// some conventions it may have used that one like any other.
+fn is_frame_pointer(state: &State, depth: usize, register: Register) -> bool {
+    match state.convention.region_of(register) {
+        Some(Region::FrameIfSet) => {
+            let change = state.calls.changes_at(depth).iter().find(|it| it.register == register);
+            let on_entry = change.map_or(state.registers.value(register), |change| change.old);
+            (state.shadow.floor - 1..state.shadow.height)
+                .contains(&state.shadow.slot(on_entry as Address))
+        }
+        region => region.is_some(),
     }
 }
 
