@@ -323,3 +323,15 @@ fn the_value_of_an_earlier_round_is_no_value() {
         done.prints("uses `x` before it has a value");
     }
 }
+
+#[test]
+fn a_struct_has_its_fields_while_it_is_still_in_registers() {
+    let text = "struct P { char c, d; short s; int x; };\nint f(struct P q) { return q.x; }
+        int main(void) { struct P p = {'a', 'b', -3, 0}; return f(p); }";
+    for convention in CONVENTIONS {
+        let (_, mut variables) = stops(text, convention).swap_remove(1);
+        variables.retain(|it| it.starts_with('q'));
+        variables.sort();
+        assert_eq!(variables, ["q.c 'a'", "q.d 'b'", "q.s -3", "q.x 0"], "{convention}");
+    }
+}

@@ -17,9 +17,7 @@ use crate::meter::Meter;
 use crate::sites::{BOUNDARY, Sites};
 use crate::state::{Handed, State};
 use crate::view::Ended;
-use crate::{
-    Allowance, ChainLink, Costs, Finding, Limit, Moment, Outline, Traffic, View,
-};
+use crate::{Allowance, ChainLink, Costs, Finding, Limit, Moment, Outline, Traffic, View};
 
 /// Calls of the C library give none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,15 +16,14 @@ pub struct Part {
     pub place: Place,
 }
 
-/// The value whose pieces lie in `parts`. `load` gives the bits of a register, or of so many
-/// addresses, if they are set.
-pub fn read_parts(
+/// Reads the value whose pieces lie in `parts` as if it lay in memory, from address 0. `load` gives
+/// the bits of a register, or of so many addresses, if they are set.
+pub fn joined(
     layout: Layout,
-    ty: &Type,
     parts: &[Part],
     load: impl Fn(Place, u32) -> Option<u64>,
-) -> Value {
-    let load_word = |offset: u32, size: u32| {
+) -> impl Fn(Address, u32) -> Option<u64> {
+    let load_word = move |offset: u32, size: u32| {
         let part = parts.iter().find(|it| offset.wrapping_sub(it.offset) < it.size)?;
         let within = offset - part.offset;
         match part.place {
@@ -38,10 +37,10 @@ pub fn read_parts(
             }
         }
     };
-    layout.read(ty, 0, &|offset, size| match size > layout.word_size {
+    move |offset, size| match size > layout.word_size {
         true => Some(load_word(offset, 4)? | load_word(offset + 4, 4)? << 32),
         false => load_word(offset, size),
-    })
+    }
 }
 
 /// The arguments of one open call: their types, and where the call placed them.
@@ -128,9 +127,8 @@ impl<'a> Passing<'a> {
     }
 
     fn read(&self, ty: &Type, pieces: &[Piece]) -> Value {
-        read_parts(self.state.convention.platform.layout, ty, &self.parts(pieces), |place, size| {
-            self.load(place, size)
-        })
+        let (layout, parts) = (self.state.convention.platform.layout, self.parts(pieces));
+        layout.read(ty, 0, &joined(layout, &parts, |place, size| self.load(place, size)))
     }
 
     /// As on entry, where that was kept, and otherwise as it is now.

@@ -6,7 +6,7 @@ mod registers;
 mod roles;
 mod rows;
 
-use machine::convention::{Layout, Location, ResultPlace, Type, Value};
+use machine::convention::{Bits, Layout, Location, ResultPlace, Type, Value};
 use machine::{Address, Machine, Place, Register, Word};
 
 pub use frame::Frame;
@@ -15,7 +15,7 @@ pub use rows::Row;
 use crate::Invocation;
 use crate::checker::Checker;
 use crate::invocation::{self, guessed};
-use crate::passing::{Part, Passing, read_parts};
+use crate::passing::{Part, Passing, joined};
 use crate::pointers::{Lineage, Pointers, bases_at};
 use crate::state::State;
 use crate::variables::{Located, variables, variables_in_call};
@@ -125,7 +125,7 @@ impl<'a> View<'a> {
             (None, Some(Place::Register(register))) if self.checker.is_stale(register) => {
                 return None;
             }
-            (None, Some(_)) => self.read_parts(ty, parts),
+            (None, Some(_)) => self.read_parts(ty, None, 0, parts),
             (None, None) => return None,
         };
         if value == Value::Unset {
@@ -177,8 +177,10 @@ impl<'a> View<'a> {
         self.layout().read(ty, address, &|address, size| self.load(address, size))
     }
 
-    fn read_parts(&self, ty: &Type, parts: &[Part]) -> Value {
-        read_parts(self.layout(), ty, parts, |place, size| self.load_place(place, size))
+    /// The value at `offset` in the one whose pieces lie in `parts`.
+    fn read_parts(&self, ty: &Type, bits: Option<Bits>, offset: u32, parts: &[Part]) -> Value {
+        let load = joined(self.layout(), parts, |place, size| self.load_place(place, size));
+        self.layout().read_field(ty, bits, offset, &load)
     }
 
     fn with_pointers<T>(&self, work: impl FnOnce(&Pointers) -> T) -> T {

@@ -141,7 +141,7 @@ impl Loaded {
             (Role::Result, Some(name)) if name != "result" => {
                 (format!("result ({name})"), "result".into())
             }
-            (Role::Result, _) => same("result".into()),
+            (Role::Result, _) => same(format!("result{about}")),
             (Role::ResultPointer, _) => {
                 ("hidden: where the result goes".into(), "result at".into())
             }

@@ -1,10 +1,11 @@
 //! The rows of a frame: one for a word or a scalar, and for an array or a struct one for each part.
 
-use machine::convention::{Bits, Type, Value};
+use machine::convention::{Bits, Field, Layout, Type, Value};
 use machine::{Address, Addresses, Place, Register, Word};
 use syntax::text::excerpt;
 
 use super::View;
+use crate::passing::Part;
 use crate::pointers::{Lineage, field_name};
 use crate::role::Role;
 use crate::variables::{Located, Site, offset};
@@ -143,26 +144,20 @@ impl Drawing<'_> {
                 let offset = format!("saved {}", state.register_name(*register));
                 self.row(Some(Place::Memory(*address)), offset, name, ty, view.read(ty, *address))
             }
-            Site::Parts(parts) => {
-                let places = parts.iter().map(|part| match part.place {
-                    Place::Register(register) => state.register_name(register).into(),
-                    Place::Memory(at) | Place::Bytes(at, _) => offset(state, self.depth, at),
-                });
-                let offset = places.collect::<Vec<String>>().join(",");
-                self.row(Some(parts[0].place), offset, name, ty, view.read_parts(ty, parts))
+            Site::Parts(parts) => return self.by_member(|member| self.in_parts(member, parts)),
+            Site::Memory(first) | Site::Stale(first) => {
+                return self.by_member(|member| self.in_memory(member, *first));
             }
-            Site::Memory(address) | Site::Stale(address) => return self.with_parts(name, *address),
         };
         vec![row]
     }
 
-    fn with_parts(&self, name: &str, address: Address) -> Vec<Row> {
-        let (ty, mut members) = (&self.variable.ty, Vec::new());
-        add_members(self.view, name, ty, address, &mut members);
-        let mut parts: Vec<_> = (members.iter())
-            .map(|(path, ty, bits, address)| self.in_memory(path, ty, *bits, *address))
-            .collect();
-        let whole = self.in_memory(name, ty, None, address);
+    fn by_member(&self, draw: impl Fn(&Member) -> Row) -> Vec<Row> {
+        let path = self.variable.name.clone().unwrap_or_default();
+        let whole = Member { path, ty: &self.variable.ty, bits: None, offset: 0 };
+        let mut members = Vec::new();
+        whole.add_parts(self.view.layout(), &mut members);
+        let (whole, mut parts) = (draw(&whole), Vec::from_iter(members.iter().map(&draw)));
         if (1..=MOST_INLINE).contains(&parts.len()) && !matches!(whole.value, Value::Text(_)) {
             return parts;
         }
@@ -172,8 +167,30 @@ impl Drawing<'_> {
         vec![Row { parts, ..whole }]
     }
 
-    fn in_memory(&self, path: &str, ty: &Type, bits: Option<Bits>, address: Address) -> Row {
-        let (view, state) = (self.view, self.view.state);
+    fn in_parts(&self, member: &Member, parts: &[Part]) -> Row {
+        let (view, &Member { ref path, ty, bits, offset: first }) = (self.view, member);
+        let end = first + view.layout().size(ty).max(1);
+        let (mut places, mut names) = (Vec::new(), Vec::new());
+        for part in parts.iter().filter(|it| it.offset < end && first < it.offset + it.size) {
+            let (place, name) = match part.place {
+                Place::Register(it) => (part.place, view.state.register_name(it).into()),
+                Place::Memory(start) | Place::Bytes(start, _) => {
+                    let address = start.wrapping_add(first.saturating_sub(part.offset));
+                    (Place::Memory(address), offset(view.state, self.depth, address))
+                }
+            };
+            places.push(place);
+            names.push(name);
+        }
+        let value = view.read_parts(ty, bits, first, parts);
+        self.row(places.first().copied(), names.join(","), path, ty, value)
+    }
+
+    /// The variable starts at `first`.
+    fn in_memory(&self, member: &Member, first: Address) -> Row {
+        let (view, state, &Member { ref path, ty, bits, .. }) =
+            (self.view, self.view.state, member);
+        let address = first.wrapping_add(member.offset);
         let offset = match state.shadow.is_live(state.shadow.slot(address)) {
             true => offset(state, self.depth, address),
             false => state.outline.show_address(address),
@@ -185,7 +202,6 @@ impl Drawing<'_> {
         Row { pointers, ..self.row(Some(Place::Memory(address)), offset, path, ty, value) }
     }
 
-    /// `path` is the variable's name, if it has one, and the way from there to this part of it.
     fn row(
         &self,
         place: Option<Place>,
@@ -213,47 +229,44 @@ impl Drawing<'_> {
     }
 }
 
-/// Adds the scalars of a value, each with its name, its bits if it is a bit-field, and its address.
-/// A field that is text stays whole.
-fn add_members<'a>(
-    view: &View,
-    name: &str,
+/// A variable, or an element or a field of one.
+struct Member<'a> {
+    /// The variable's name, if it has one, and the way from there.
+    path: String,
     ty: &'a Type,
-    address: Address,
-    members: &mut Vec<(String, &'a Type, Option<Bits>, Address)>,
-) {
-    let layout = view.layout();
-    let add = |name: String, ty: &'a Type, bits, address, members: &mut Vec<_>| match ty {
-        _ if members.len() >= MOST_PARTS || layout.size(ty) == 0 => {}
-        Type::Array(element, _) if **element == Type::CHAR => {
-            members.push((name, ty, bits, address))
-        }
-        _ if ty.is_aggregate() => add_members(view, &name, ty, address, members),
-        _ => members.push((name, ty, bits, address)),
-    };
-    match ty {
-        Type::Array(element, length) => {
-            for index in 0..length.unwrap_or(0).min(MOST_PARTS as u32) {
-                add(
-                    format!("{name}[{index}]"),
-                    element,
-                    None,
-                    address.wrapping_add(index.wrapping_mul(layout.size(element))),
-                    members,
-                );
+    /// For a bit-field.
+    bits: Option<Bits>,
+    offset: u32,
+}
+
+impl<'a> Member<'a> {
+    /// Adds the scalars that it is made of. A field that is text stays whole.
+    fn add_parts(&self, layout: Layout, members: &mut Vec<Self>) {
+        match self.ty {
+            Type::Array(ty, length) => {
+                for index in 0..length.unwrap_or(0).min(MOST_PARTS as u32) {
+                    let offset = self.offset.wrapping_add(index.wrapping_mul(layout.size(ty)));
+                    let path = format!("{}[{index}]", self.path);
+                    Member { path, ty, bits: None, offset }.add(layout, members);
+                }
             }
-        }
-        Type::Record(record) => {
-            for field in record.fields() {
-                add(
-                    field_name(name, &field.name),
-                    &field.ty,
-                    field.bits,
-                    address.wrapping_add(field.offset),
-                    members,
-                );
+            Type::Record(record) => {
+                for Field { name, ty, offset, bits } in record.fields() {
+                    let (path, offset) =
+                        (field_name(&self.path, name), self.offset.wrapping_add(*offset));
+                    Member { path, ty, bits: *bits, offset }.add(layout, members);
+                }
             }
+            _ => {}
         }
-        _ => {}
+    }
+
+    fn add(self, layout: Layout, members: &mut Vec<Self>) {
+        match self.ty {
+            _ if members.len() >= MOST_PARTS || layout.size(self.ty) == 0 => {}
+            Type::Array(element, _) if **element == Type::CHAR => members.push(self),
+            ty if ty.is_aggregate() => self.add_parts(layout, members),
+            _ => members.push(self),
+        }
     }
 }
