@@ -19,7 +19,7 @@ fn check(conventions: &str, top: &str, case: &str, program: &str, told: &str) {
     let lab = format!(
         "name = 'v'\nconventions = {conventions}\nprograms = ['right.c', 'wrong.c']\n{top}\n[[case]]\nname = 'a'\n{case}"
     );
-    let sandbox = Sandbox::new().with("lab.toml", lab);
+    let sandbox = Sandbox::new().with("lab.toml", lab).with("given.c", "int step = 1, total = 7;");
     let sandbox = sandbox.with("right.c", [before, right, after].concat());
     let sandbox = sandbox.with("wrong.c", [before, wrong, after].concat());
     // The student's copy must say the same.
@@ -217,6 +217,74 @@ fn a_prototype_gives_the_types(
 }
 
 #[rstest]
+#[case::a_wide_integer_by_its_value(
+    WITH_BYTES,
+    "",
+    "args = [5000000000]\nreturns = 5000000001",
+    "long long f(long long n) { return «n|(int) n» + 1; }",
+    "returns 705032705"
+)]
+#[case::fractions_by_their_values(
+    WITH_BYTES,
+    "",
+    "args = [{ float = 1.5 }, 0.25]\nreturns = 1.75",
+    "double f(float a, double b) { return a «+|-» b; }",
+    "returns 1.25"
+)]
+#[case::the_labs_tolerance(
+    WITH_BYTES,
+    "[rules]\ntolerance = 0.01",
+    "returns = 1.0",
+    "double f(void) { return «1.009|1.011»; }",
+    "returns 1.011"
+)]
+#[case::a_declared_global(ALL, &format!("types = '{NODE} struct node *head;'"), "globals = { head = [1, [2, 0]] }\nglobals_after = { head = [2, 0] }",
+    &format!("{NODE} struct node *head; void f(void) {{ head = head«->next|»; }}"), "index 0 of `head` ends up as 1, not 2")]
+#[case::random_text(
+    ALL,
+    "reference = 'right.c'",
+    "args = [{ letters = 'a-z', length = 5 }]",
+    "int f(char *s) { return s[«4|5»]; }",
+    "returns 0"
+)]
+#[case::anything(
+    ALL,
+    "",
+    "args = [[1], [2]]\nafter = [{}, [3]]",
+    "void f(int *a, int *b) { *a = 9; *b += «1|2»; }",
+    "ends up as 4"
+)]
+#[case::a_given_global(
+    ALL,
+    "given = ['given.c']",
+    "globals = { step = 3 }\nglobals_after = { total = 10 }",
+    "extern int step, total; void f(void) { total «+|-»= step; }",
+    "`total` ends up as 4"
+)]
+#[case::a_given_globals_first_value(
+    ALL,
+    "given = ['given.c']",
+    "returns = 7",
+    "extern int step, total; int f(void) { return «total|step»; }",
+    "returns 1"
+)]
+fn a_call_gets_its_surroundings(
+    #[case] conventions: &str,
+    #[case] top: &str,
+    #[case] case: &str,
+    #[case] program: &str,
+    #[case] told: &str,
+) {
+    check(conventions, top, &format!("call = 'f'\n{case}"), program, told);
+}
+
+#[rstest]
+#[case::exit_status(
+    ALL,
+    "exit_status = 3",
+    "int main(void) { return «3|4»; }",
+    "exit status should be 3"
+)]
 #[case::globals(
     ALL,
     "globals = { n = 6 }\nglobals_after = { square = 36 }",
@@ -242,46 +310,6 @@ fn a_whole_program_gets_its_surroundings(
     #[case] told: &str,
 ) {
     check(conventions, "", case, &format!("#include <stdio.h>\n{program}"), told);
-}
-
-#[rstest]
-#[case::mips("s", "f: addu $s1, $t3, $t3\naddiu $v1, $s1, N\njr $ra")]
-#[case::riscv("s", "f: add s1, t3, t3\naddi a1, s1, N\nret")]
-#[case::ttk91("k91", "f LOAD R1, R3\nADD R1, R3\nLOAD R2, R1\nADD R2, =N\nEXIT SP, =0")]
-#[case::nandgame("nand", "FUNCTION f 0\nPUSH_VALUE N\nPUSH_VALUE 8\nADD\nRETURN")]
-fn registers_are_set_and_read(#[case] extension: &str, #[case] program: &str) {
-    let lab = "name = 'r'\n[[case]]\nname = 'a'\ncall = 'f'
-        registers = { '$t3' = 4, t3 = 4, R3 = 4, D = 4 }
-        registers_after = { '$s1' = 8, '$v1' = 9, s1 = 8, a1 = 9, R1 = 8, R2 = 9, RETVAL = 9 }";
-    let with = |number| {
-        grade(
-            lab,
-            &format!("f.{extension}"),
-            &program.replace(" N", number).replace("=N", number.replace(' ', "=").as_str()),
-        )
-    };
-    assert_eq!(with(" 1")["reason"], Value::Null);
-    assert!(with(" 2")["reason"].as_str().unwrap().contains("ends up as 10, not 9"));
-}
-
-#[rstest]
-#[case::mips(".data\nname: .space 4\nnext: .word 0\n.text\nf: lb $v0, name+1\njr $ra", "s")]
-#[case::ttk91(
-    "name DS 4\nnext DC 0\nf PUSH SP, R1\nLOAD R1, =name\nLOAD R1, 1(R1)\nSTORE R1, -2(FP)\nPOP SP, R1\nEXIT SP, =0",
-    "k91"
-)]
-fn a_global_in_assembly_has_the_room_up_to_the_next_label(
-    #[case] program: &str,
-    #[case] extension: &str,
-) {
-    let reason = |text: &str| {
-        let lab = format!(
-            "name = 'g'\n[[case]]\nname = 'a'\ncall = 'f'\nglobals = {{ name = '{text}' }}\nreturns = 98"
-        );
-        grade(&lab, &format!("f.{extension}"), program)["reason"].take()
-    };
-    assert_eq!(reason("abc"), Value::Null);
-    assert_eq!(reason("abcd"), "`name` has no room for \"abcd\"");
 }
 
 #[rstest]
@@ -367,48 +395,6 @@ fn random_text_has_its_letters_and_lengths() {
         (Vec::from_iter(lengths), String::from_iter(letters)),
         (vec![1, 2, 3], "_abc".into())
     );
-}
-
-/// Copies the file that its first argument names to `out`, after `show` has been given its length.
-const COPY_IN_MIPS: &str = "
-    .data
-    out: .asciiz \"out\"
-    room: .space 8
-    .text
-    main: lw $a0, 0($a1)\nli $a1, 0\nli $v0, 13\nsyscall
-    move $a0, $v0\nla $a1, room\nli $a2, MOST\nli $v0, 14\nsyscall
-    move $s0, $v0\nmove $a0, $v0\njal show
-    la $a0, out\nli $a1, 1\nli $v0, 13\nsyscall
-    move $a0, $v0\nla $a1, room\nmove $a2, $s0\nli $v0, 15\nsyscall
-    li $v0, 10\nsyscall
-    show: addiu $v0, $a0, 0\njr $ra";
-const COPY_IN_RISCV: &str = "
-    .data
-    out: .asciz \"out\"
-    room: .space 8
-    .text
-    main: lw a0, 0(a1)\nli a1, 0\nli a7, 1024\necall
-    la a1, room\nli a2, MOST\nli a7, 63\necall
-    mv s0, a0\ncall show
-    la a0, out\nli a1, 1\nli a7, 1024\necall
-    la a1, room\nmv a2, s0\nli a7, 64\necall
-    li a7, 10\necall
-    show: addi a0, a0, 1\nret";
-
-#[rstest]
-fn a_case_has_files_in_memory(#[values(COPY_IN_MIPS, COPY_IN_RISCV)] program: &str) {
-    let lab = "name = 'f'\ndialect = 'mars'\n[[case]]\nname = 'a'
-        program_args = ['in']\nfiles = { in = 'abc' }\nfiles_after = { out = 'abc' }";
-    let sandbox =
-        Sandbox::new().with("lab.toml", lab).with("right.s", program.replace("MOST", "8"));
-    let sandbox = sandbox.with("wrong.s", program.replace("MOST", "2"));
-    sandbox.run("test lab.toml right.s").exits(0);
-    sandbox
-        .run("test lab.toml wrong.s")
-        .exits(FINDINGS)
-        .prints("line 1 of `out` is \"ab\", not \"abc\"");
-    sandbox.run("trace right.s --lab lab.toml --case a --by call").exits(0).prints("show(3)");
-    assert!(!sandbox.path("out").exists());
 }
 
 #[rstest]

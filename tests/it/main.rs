@@ -18,6 +18,7 @@ mod labs;
 mod labs_choice;
 mod labs_given;
 mod labs_recursion;
+mod labs_surroundings;
 mod labs_values;
 mod library;
 mod limits;

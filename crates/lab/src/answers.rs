@@ -76,7 +76,7 @@ fn differences<'a>(
 fn lacks_result(case: &Case, actual: &Answers, ending: &Ending) -> bool {
     let is_word =
         |it: &Datum| type_of(it) == Type::INT || matches!(it, Datum::Text(_) | Datum::List(_));
-    *ending == Ending::Returned { has_result: false }
+    *ending == Ending::Returned { result: None }
         && case.expected.returns.as_ref().is_some_and(is_word)
         && actual.returns != case.expected.returns
 }

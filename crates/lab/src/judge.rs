@@ -1,6 +1,6 @@
 //! Runs one case, and finds all that is wrong with the run.
 
-use frames::{CallEvent, Finding};
+use frames::Finding;
 use machine::{Address, FaultKind, Unobserved};
 use syntax::text::{count, excerpt};
 use syntax::{Diagnostic, Style};
@@ -8,6 +8,7 @@ use syntax::{Diagnostic, Style};
 use crate::answers::{describe, wrong_answers};
 use crate::assembled::{Assembled, Author};
 use crate::case::{Answers, Call};
+use crate::entered::Milestone;
 use crate::forbidden::Lookout;
 use crate::form::type_of;
 use crate::inspect::At;
@@ -55,16 +56,16 @@ pub(crate) fn judge(case: &Case, assembled: &Assembled, style: Style) -> Verdict
         lookout: Lookout::new(assembled),
         surveys: Surveys::new(&trial),
         awaited: Awaited::new(case, assembled),
-        deepest: 0,
+        has_nested_calls: false,
     };
     let ending = watchers.follow(&mut trial);
     let answers = trial.answers(&ending);
     if ending == Ending::OutOfSteps {
-        trial.run.monitor.explain_endless_run();
+        trial.calls.run.monitor.explain_endless_run();
     }
 
     let placed = |rule, error| Problem::placed(rule, &error, program, style);
-    let findings = if rules.convention { trial.run.monitor.report() } else { Vec::new() };
+    let findings = if rules.convention { trial.calls.run.monitor.report() } else { Vec::new() };
     let (slips, mut findings): (Vec<&Finding>, Vec<_>) =
         findings.iter().partition(|it| assembled.author(it.cause.address) == Author::Teacher);
     findings.truncate(MOST_FINDINGS_SHOWN);
@@ -77,7 +78,7 @@ pub(crate) fn judge(case: &Case, assembled: &Assembled, style: Style) -> Verdict
         actual = excerpt(&fault.message, 200);
         // Such a finding tells it better.
         if !findings.iter().any(|finding| finding.derails) {
-            let pc = trial.run.monitor.user_address(trial.run.machine.pc());
+            let pc = trial.calls.run.monitor.user_address(trial.calls.run.machine.pc());
             let (rule, at) = match ending {
                 Ending::Halted(_) => ("early-exit", pc),
                 Ending::Faulted(_) => ("fault", pc),
@@ -85,8 +86,10 @@ pub(crate) fn judge(case: &Case, assembled: &Assembled, style: Style) -> Verdict
                 _ => ("limit", pc),
             };
             let (fault, at) = runaway(&trial, &fault).unwrap_or((fault, at));
-            problems
-                .push(placed(rule, program.fault_diagnostic(&fault, at, Some(&trial.run.monitor))));
+            problems.push(placed(
+                rule,
+                program.fault_diagnostic(&fault, at, Some(&trial.calls.run.monitor)),
+            ));
         }
     } else if let Some(answers) = &answers {
         let wrong = wrong_answers(&trial, answers, &ending);
@@ -118,9 +121,9 @@ pub(crate) fn judge(case: &Case, assembled: &Assembled, style: Style) -> Verdict
         problems,
         slips: slips.into_iter().map(slip).collect(),
         actual,
-        steps: trial.run.steps(),
+        steps: trial.calls.run.steps(),
         outer_calls: watchers.surveys.finish(),
-        has_nested_calls: watchers.deepest > 1,
+        has_nested_calls: watchers.has_nested_calls,
         is_endless: match &ending {
             Ending::Faulted(fault) => fault.kind == FaultKind::StackOverflow,
             Ending::Returned { .. } | Ending::Halted(_) | Ending::OutOfBounds(..) => false,
@@ -134,7 +137,7 @@ struct Watchers<'a> {
     lookout: Lookout<'a>,
     surveys: Surveys<'a>,
     awaited: Awaited<'a>,
-    deepest: usize,
+    has_nested_calls: bool,
 }
 
 impl Watchers<'_> {
@@ -142,21 +145,23 @@ impl Watchers<'_> {
         // The instructions and the call that start a case are the lab's own.
         let mut is_own = trial.case.call.is_none();
         loop {
-            let event = match is_own {
+            let outcome = match is_own {
                 true => trial.advance(&mut (&mut self.lookout, &mut self.surveys)),
                 false => trial.advance(&mut Unobserved),
             };
-            self.lookout.look(&*trial.run.machine);
-            self.surveys.note(trial);
-            self.deepest = self.deepest.max(trial.open.len());
-            let monitor = &trial.run.monitor;
+            self.lookout.look(&*trial.calls.run.machine);
+            self.surveys.note(trial, &outcome);
+            let monitor = &trial.calls.run.monitor;
             let is_lost = monitor.is_lost() && !monitor.findings().is_empty();
-            match event {
+            match outcome {
                 Err(ending) => return ending,
-                Ok(Some(CallEvent::Entered | CallEvent::TailCalled)) if is_own => {
-                    self.awaited.note(trial)
+                Ok(Some(Milestone::Call { call, .. })) => {
+                    self.has_nested_calls |= call.depth > 1;
+                    if is_own {
+                        self.awaited.note(trial);
+                    }
+                    is_own = true;
                 }
-                Ok(Some(CallEvent::Entered)) => is_own = true,
                 _ if is_lost && trial.assembled.lab.rules.convention => {
                     let is_students =
                         |it: &Finding| trial.assembled.author(it.cause.address) != Author::Teacher;
@@ -185,10 +190,10 @@ impl<'a> Awaited<'a> {
 
     /// A call has just been entered.
     fn note(&mut self, trial: &Trial) {
-        let entry = Some(trial.run.machine.pc());
+        let entry = Some(trial.calls.run.machine.pc());
         let arguments = |like: &Call| -> Vec<_> {
             let read = |(index, expected)| {
-                let word = [trial.run.monitor.argument(index)];
+                let word = [trial.calls.run.monitor.argument(index)];
                 trial.reader().like(expected, &type_of(expected), At::Words(&word, 0))
             };
             like.arguments.iter().enumerate().map(read).collect()

@@ -54,6 +54,12 @@ pub(crate) enum Origin {
     Embedded,
 }
 
+impl Accepted {
+    pub(crate) fn new(convention: &'static Convention, origin: Origin) -> Self {
+        Self { isa: Isa::of_convention(convention), convention, origin }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Rules {
     pub convention: bool,
@@ -150,6 +156,11 @@ impl Lab {
             true => Err(format!("this lab accepts only {accepted}")),
             false => Ok(()),
         }
+    }
+
+    /// From now on accepts this convention and no other, whether or not the lab file lists it.
+    pub fn accept_only(&mut self, convention: &'static Convention) {
+        self.conventions = vec![Accepted::new(convention, Origin::BuiltIn)];
     }
 
     /// Which version of a built-in program to take for it.

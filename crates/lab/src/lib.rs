@@ -26,6 +26,7 @@ mod clash;
 mod copy;
 mod datum;
 mod embedded;
+mod entered;
 mod files;
 mod forbidden;
 mod form;

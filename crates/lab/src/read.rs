@@ -190,20 +190,14 @@ fn conventions(
             }
         };
         match accepted.iter().find(|it| it.convention.name == convention.name) {
-            None => {
-                accepted.push(Accepted { isa: Isa::of_convention(convention), convention, origin })
-            }
+            None => accepted.push(Accepted::new(convention, origin)),
             Some(same) if same.origin == origin => {}
             Some(_) => errors
                 .push(item.mistake(format!("two conventions are called `{}`", convention.name))),
         }
     }
     if accepted.is_empty() {
-        let usual = |isa: &'static Isa| Accepted {
-            isa,
-            convention: isa.backend.platform.usual_convention(),
-            origin: Origin::BuiltIn,
-        };
+        let usual = |isa: &Isa| Accepted::new(isa.backend.usual_convention(), Origin::BuiltIn);
         accepted = ISAS.iter().map(usual).collect();
     }
     accepted.sort_by_key(|it| {

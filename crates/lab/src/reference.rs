@@ -125,7 +125,11 @@ fn fill_in(case: &Case, assembled: &Assembled) -> Result<Answers, String> {
         }
     };
     if let Some(fault) = trial.breakdown(&ending) {
-        return Err(format!("at {}: {}", program.place(trial.run.machine.pc()), fault.message));
+        return Err(format!(
+            "at {}: {}",
+            program.place(trial.calls.run.machine.pc()),
+            fault.message
+        ));
     }
 
     if let Some(call) = &case.call {
@@ -190,7 +194,7 @@ fn result_of(trial: &Trial, call: &Call, ending: &Ending) -> Option<Datum> {
             || !(expected.globals.is_empty()
                 && expected.registers.is_empty()
                 && expected.files.is_empty());
-        if *ending != (Ending::Returned { has_result: true })
+        if !matches!(ending, Ending::Returned { result: Some(_) })
             || !function.is_declared && has_effects
         {
             return None;

@@ -1,6 +1,6 @@
 //! Finds, before any grading, what would cost a right answer its points or let a wrong one pass.
 
-use machine::Includes;
+use machine::{Facility, Includes};
 use suite::{Isa, Loaded};
 use syntax::{Diagnostic, Source, text};
 
@@ -19,14 +19,38 @@ impl Lab {
         Diagnostic::unplaced(format!("{}:{line}: {message}", self.path()))
     }
 
+    /// Whether a program for this machine can run `case`. C brings arguments and globals with it.
+    pub(crate) fn fit(&self, case: &Case, isa: &Isa, has_c: bool) -> Result<(), Misfit> {
+        let expected = &case.expected;
+        for lacked in isa.backend.lacks {
+            let (is_spared, what) = match lacked {
+                Facility::Files => (case.files.is_empty() && expected.files.is_empty(), "files"),
+                Facility::ProgramArguments => {
+                    (has_c || case.program_args.is_empty(), "program arguments in assembly")
+                }
+                Facility::Globals => (
+                    has_c || case.globals.is_empty() && expected.globals.is_empty(),
+                    "globals in assembly",
+                ),
+            };
+            if !is_spared {
+                return Err(Misfit::Beyond(what.into()));
+            }
+        }
+        self.declarations.on(isa.backend.platform).check(case)
+    }
+
     /// For each accepted machine, the cases that it cannot hold.
     pub(crate) fn cases_beyond_machines(&self) -> Vec<Diagnostic> {
+        let has_c = self.accepts_c
+            || self.given.in_c().next().is_some()
+            || self.programs().any(suite::is_c);
         let warning = |isa: &Isa| {
-            let types = self.declarations.on(isa.backend.platform);
-            let mut beyond = self.cases.iter().filter_map(|case| match types.check(case) {
-                Err(Misfit::Beyond(what)) => Some((case, what)),
-                _ => None,
-            });
+            let mut beyond =
+                self.cases.iter().filter_map(|case| match self.fit(case, isa, has_c) {
+                    Err(Misfit::Beyond(what)) => Some((case, what)),
+                    _ => None,
+                });
             let (case, what) = beyond.next()?;
             let others = match beyond.count() as u64 {
                 0 => String::new(),

@@ -1,15 +1,17 @@
 //! One run of one case, on a machine of its own and within limits.
 
-use frames::{CallEvent, DirectCall, ResultPlaces};
+use frames::{DirectCall, ResultPlaces};
 use machine::convention::ResultPlace;
 use machine::convention::{Party, Register, RegisterSet, Type};
 use machine::{Address, Fault, FaultKind, Observer, Stop, Unobserved, Word};
+use suite::calls::CallStream;
 use suite::{CheckedRun, Loaded};
 use syntax::text::count;
 
 use crate::assembled::Assembled;
 use crate::case::{Answers, Call};
 use crate::datum::{Datum, decode};
+use crate::entered::{Entered, Milestone};
 use crate::form::Misfit;
 use crate::guard::Guard;
 use crate::inspect::{At, Reader};
@@ -25,11 +27,9 @@ const MOST_OPEN_CALLS: usize = 250_000;
 pub(crate) struct Trial<'a> {
     pub case: &'a Case,
     pub assembled: &'a Assembled<'a>,
-    pub run: CheckedRun,
+    pub calls: CallStream<Entered>,
     pub host: CaseHost,
     pub max_steps: u64,
-    /// The entries of the open calls, the outermost first.
-    pub open: Vec<Address>,
     pub guard: Guard<'a>,
     /// The words in which each argument was handed over.
     pub arguments: Vec<Vec<Word>>,
@@ -45,7 +45,8 @@ pub(crate) struct Trial<'a> {
 pub(crate) enum Ending {
     /// The function that the case calls has returned.
     Returned {
-        has_result: bool,
+        /// Its first word, if it has given one.
+        result: Option<Word>,
     },
     Halted(i32),
     Faulted(Box<Fault>),
@@ -65,7 +66,7 @@ impl Lab {
     /// cannot be started.
     pub fn start(&self, case: &Case, program: &Loaded) -> Result<CheckedRun, String> {
         let assembled = Assembled::new(self, program);
-        let mut run = Trial::start(case, &assembled)?.run;
+        let mut run = Trial::start(case, &assembled)?.calls.run;
         run.monitor.pauses_on_calls = false;
         Ok(run)
     }
@@ -74,18 +75,19 @@ impl Lab {
 impl<'a> Trial<'a> {
     pub fn start(case: &'a Case, assembled: &'a Assembled<'a>) -> Result<Self, String> {
         let (rules, program) = (&assembled.lab.rules, assembled.program);
-        assembled.types.check(case).map_err(|misfit| match misfit {
-            Misfit::Beyond(what) => {
-                format!("this case needs {what}, which is beyond {}", program.backend().title)
-            }
-            Misfit::Mistake(why) => why,
-        })?;
+        assembled.lab.fit(case, program.isa, program.outline.has_c()).map_err(
+            |misfit| match misfit {
+                Misfit::Beyond(what) => {
+                    format!("this case is beyond {}: it needs {what}", program.backend().title)
+                }
+                Misfit::Mistake(why) => why,
+            },
+        )?;
         let mut trial = match &case.call {
             Some(call) => Self::of_call(case, call, assembled)?,
             None => Self::of_program(case, assembled)?,
         };
-        trial.run.monitor.pauses_on_calls = true;
-        rules.allowed.iter().for_each(|&rule| trial.run.monitor.allow(rule));
+        rules.allowed.iter().for_each(|&rule| trial.calls.run.monitor.allow(rule));
         Ok(trial)
     }
 
@@ -94,10 +96,9 @@ impl<'a> Trial<'a> {
         Self {
             case,
             assembled,
-            run,
+            calls: CallStream::describing(run, u64::MAX),
             host: case.host(),
             max_steps: max_steps.copied().unwrap_or(DEFAULT_MAX_STEPS),
-            open: Vec::new(),
             guard: Guard::new(assembled),
             arguments: Vec::new(),
             result: ResultPlaces::default(),
@@ -109,14 +110,14 @@ impl<'a> Trial<'a> {
 
     fn of_program(case: &'a Case, assembled: &'a Assembled<'a>) -> Result<Self, String> {
         let program = assembled.program;
-        let mut trial = Self::new(case, assembled, CheckedRun::new(program));
+        let (mut run, mut host) = (CheckedRun::new(program), case.host());
         // The case's globals take the place of the first values that compiled code stores.
         if !case.globals.is_empty() && program.outline.has_c() {
-            trial.run.finish(&mut trial.host, assembled.initial_data().steps);
+            run.finish(&mut host, assembled.initial_data().steps);
         }
-        let target = Target::Program(&mut *trial.run.machine);
+        let target = Target::Program(&mut *run.machine);
         set_named(case, assembled, &mut Writer::new(program.backend().layout, target))?;
-        Ok(trial)
+        Ok(Self { host, ..Self::new(case, assembled, run) })
     }
 
     fn of_call(case: &'a Case, call: &Call, assembled: &'a Assembled<'a>) -> Result<Self, String> {
@@ -157,7 +158,7 @@ impl<'a> Trial<'a> {
         if convention.removes_arguments == Party::Caller {
             kept.insert(convention.stack.pointer);
         }
-        trial.kept = kept.iter().map(|it| (it, trial.run.machine.register(it))).collect();
+        trial.kept = kept.iter().map(|it| (it, trial.calls.run.machine.register(it))).collect();
         if assembled.lab.rules.checks_bounds {
             trial.guard.watch(entry, guarded);
         }
@@ -165,41 +166,46 @@ impl<'a> Trial<'a> {
     }
 
     /// Runs until a call begins or ends, or until the `observer` asks for a pause.
-    pub fn advance(&mut self, observer: &mut impl Observer) -> Result<Option<CallEvent>, Ending> {
-        let budget = self.max_steps.saturating_sub(self.run.steps());
-        let stop = self.run.advance_with(&mut self.host, &mut (&mut self.guard, observer), budget);
-        let (event, depth) = (self.run.monitor.event(), self.run.monitor.depth());
-        if matches!(event, Some(CallEvent::Entered | CallEvent::TailCalled)) {
-            self.open.truncate(depth.saturating_sub(1));
-            self.open.push(self.run.machine.pc());
-        }
-        self.open.truncate(depth);
+    pub fn advance(&mut self, observer: &mut impl Observer) -> Result<Option<Milestone>, Ending> {
+        let budget = self.max_steps.saturating_sub(self.calls.run.steps());
+        let milestone =
+            self.calls.advance_with(&mut self.host, &mut (&mut self.guard, observer), budget);
+        let depth = self.calls.run.monitor.depth();
         if let Some((address, fault)) = self.guard.stray.take() {
             return Err(Ending::OutOfBounds(address, fault));
         }
-        match (stop, event) {
-            (Stop::Faulted(fault), _) => Err(Ending::Faulted(fault)),
-            (_, Some(CallEvent::Returned { result, .. }))
-                if depth == 0 && self.case.call.is_some() =>
-            {
-                Err(Ending::Returned { has_result: result.is_some() || self.result().len() > 1 })
+        match milestone {
+            Some(Milestone::Return { result, .. }) if depth == 0 && self.case.call.is_some() => {
+                let words = self.result();
+                Err(Ending::Returned { result: result.or((words.len() > 1).then(|| words[0])) })
             }
-            (Stop::Halted(_), _) if self.has_returned_unannounced() => {
-                Err(Ending::Returned { has_result: true })
-            }
-            (Stop::Halted(status), _) => Err(Ending::Halted(status)),
-            (Stop::OutputClosed, _) => Err(Ending::Flooded),
-            _ if self.run.steps() >= self.max_steps => Err(Ending::OutOfSteps),
+            Some(Milestone::End { stop, .. }) => Err(self.ending_of(stop)),
+            // The step that has reached the limit may have ended the run too.
+            None if self.calls.run.steps() >= self.max_steps => Err(Ending::OutOfSteps),
             _ if self.guard.is_overworked() => Err(Ending::Overworked),
             _ if depth > MOST_OPEN_CALLS => Err(Ending::TooDeep),
-            _ => Ok(event),
+            _ => Ok(milestone),
+        }
+    }
+
+    fn ending_of(&self, stop: Stop) -> Ending {
+        match stop {
+            Stop::Faulted(fault) => Ending::Faulted(fault),
+            Stop::Halted(_) if self.has_returned_unannounced() => {
+                Ending::Returned { result: self.result().first().copied() }
+            }
+            Stop::Halted(status) => Ending::Halted(status),
+            Stop::OutputClosed => Ending::Flooded,
+            // A case's input never keeps a program waiting.
+            Stop::Paused | Stop::Waiting => Ending::OutOfSteps,
         }
     }
 
     /// The monitor announces no return out of the C library, and none that skips open calls. Nor
     /// has it then checked what the function gives back.
     fn has_returned_unannounced(&self) -> bool {
-        let is_kept = |&(register, word): &(_, _)| self.run.machine.register(register) == word;
+        let is_kept =
+            |&(register, word): &(_, _)| self.calls.run.machine.register(register) == word;
         self.case.call.is_some()
             && self.guard.has_gone_back
             && (!self.assembled.lab.rules.convention || self.kept.iter().all(is_kept))
@@ -250,9 +256,9 @@ impl<'a> Trial<'a> {
 
     pub fn reader(&self) -> Reader<'_> {
         let mut reader =
-            Reader::new(&*self.run.machine, self.assembled.program, &self.guard.reserved);
+            Reader::new(&*self.calls.run.machine, self.assembled.program, &self.guard.reserved);
         reader.tolerance = self.case.tolerance.or(self.assembled.lab.rules.tolerance);
-        if self.case.call.is_some() && self.open.is_empty() {
+        if self.case.call.is_some() && self.calls.run.monitor.depth() == 0 {
             reader.dead = self.base..self.base + self.stack_words() as i64;
         }
         reader
@@ -260,14 +266,14 @@ impl<'a> Trial<'a> {
 
     /// The words of the result of the case's call, once that has returned.
     pub fn result(&self) -> Vec<Word> {
-        self.result.read(&*self.run.machine)
+        self.result.read(&*self.calls.run.machine)
     }
 
     /// A register's word, and the next one's in case it holds a double.
     pub fn register(&self, register: Register, ty: &Type) -> Vec<Word> {
         let count = self.assembled.types.platform.layout.words(ty) as usize;
         let pair = [register, register.next()];
-        pair.iter().take(count).map(|&half| self.run.machine.register(half)).collect()
+        pair.iter().take(count).map(|&half| self.calls.run.machine.register(half)).collect()
     }
 
     pub fn output(&self) -> String {
@@ -322,7 +328,7 @@ impl<'a> Trial<'a> {
 
     /// The most words of stack that it has used, the call's own arguments among them.
     pub fn stack_words(&self) -> u64 {
-        self.run.monitor.costs().peak_stack_words.saturating_sub(self.reserved_words)
+        self.calls.run.monitor.costs().peak_stack_words.saturating_sub(self.reserved_words)
     }
 }
 

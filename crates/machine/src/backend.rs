@@ -20,8 +20,19 @@ pub struct Backend {
     pub addresses: Addresses,
     /// Whether a step of a trace is a whole source line, unless single instructions are asked for.
     pub steps_by_line: bool,
+    /// What its assembly programs do without.
+    pub lacks: &'static [Facility],
     /// Assembles all of `sources` as one program, and adds to them any other file that it reads.
     pub assemble: fn(&mut Sources, &Options) -> Assembled,
+}
+
+/// Something that not every machine gives its programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Facility {
+    Files,
+    ProgramArguments,
+    /// Names for places in memory.
+    Globals,
 }
 
 /// How people write a machine's addresses.

@@ -17,7 +17,7 @@ mod signature;
 mod stop;
 
 pub use annotation::{Annotation, annotations};
-pub use backend::{Addresses, Assembled, Backend, Includes, NoIncludes, Options};
+pub use backend::{Addresses, Assembled, Backend, Facility, Includes, NoIncludes, Options};
 pub use convention::{self, Address, Convention, Register, RegisterSet, Word};
 pub use fusion::{FUSES, Patterns};
 pub use host::{Buffers, FileMode, Host, Reply, Request};

@@ -33,5 +33,6 @@ pub static BACKEND: Backend = Backend {
     dialects: dialect::Dialect::VARIANTS,
     addresses: machine::Addresses::Hexadecimal,
     steps_by_line: false,
+    lacks: &[],
     assemble: assembler::assemble,
 };

@@ -18,7 +18,7 @@ mod rom;
 mod scan;
 
 pub use cpu::Cpu;
-use machine::Backend;
+use machine::{Backend, Facility};
 
 /// The source text of the built-in macros.
 pub const PRELUDE: &str = include_str!("prelude.nand");
@@ -31,5 +31,6 @@ pub static BACKEND: Backend = Backend {
     dialects: &[],
     addresses: machine::Addresses::Decimal,
     steps_by_line: true,
+    lacks: &[Facility::Files, Facility::ProgramArguments],
     assemble: assembler::assemble,
 };

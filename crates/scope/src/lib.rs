@@ -14,6 +14,8 @@ mod memory;
 mod program;
 mod scan;
 
+use machine::Facility;
+
 pub use cpu::Cpu;
 
 pub static BACKEND: machine::Backend = machine::Backend {
@@ -24,5 +26,6 @@ pub static BACKEND: machine::Backend = machine::Backend {
     dialects: &[],
     addresses: machine::Addresses::ByStackEntry,
     steps_by_line: false,
+    lacks: &[Facility::Files, Facility::ProgramArguments, Facility::Globals],
     assemble: assembler::assemble,
 };

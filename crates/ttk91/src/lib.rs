@@ -16,6 +16,8 @@ mod object;
 mod program;
 mod scan;
 
+use machine::Facility;
+
 pub use cpu::Cpu;
 
 /// The dialect in which `EXIT` unwinds from FP, as the course's slides draw it.
@@ -29,5 +31,6 @@ pub static BACKEND: machine::Backend = machine::Backend {
     dialects: &["titokone", LECTURE],
     addresses: machine::Addresses::Decimal,
     steps_by_line: false,
+    lacks: &[Facility::ProgramArguments],
     assemble: program::load,
 };

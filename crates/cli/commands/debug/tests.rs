@@ -56,6 +56,20 @@ fn the_second_call_of_factorial(
     insta::assert_snapshot!(convention, after(&mut factorial(convention), "Bfact\nc3\ncs"));
 }
 
+#[rstest]
+#[case("f: move $v0, $a0\njr $ra", "$a0")]
+#[case("f: mv a1, a0\nret", "a0")]
+fn a_cases_argument_of_0_is_shown_as_set(#[case] text: &str, #[case] register: &str) {
+    let lab = "name = 'z'\n[[case]]\nname = 'a'\ncall = 'f'\nargs = [0]\nreturns = 0";
+    let lab = lab::Lab::read(Source::new("lab.toml", lab), &machine::NoIncludes).unwrap();
+    let (case, files) = (&lab.cases[0], [Source::new("p.s", text)]);
+    let program = lab.assemble_for(case, &files, &machine::NoIncludes).unwrap();
+    let session = Session::new(&program, lab.start(case, &program).unwrap(), Buffers::new(""));
+    let screen = after(&mut App::new(session, &[], Style::Plain).unwrap(), "");
+    let row = screen.lines().find(|line| line.contains(&format!("{register} argument")));
+    assert!(row.is_some_and(|row| row.trim_end_matches([' ', '"']).ends_with(" 0")), "{screen}");
+}
+
 #[test]
 fn a_finding_is_explained_and_leads_to_its_cause() {
     let text = "main: jal f\nli $v0, 10\nsyscall\nf: li $s0, 1\nnop\njr $ra";

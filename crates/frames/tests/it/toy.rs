@@ -58,6 +58,7 @@ static BACKEND: Backend = Backend {
     dialects: &[],
     addresses: Addresses::Decimal,
     steps_by_line: false,
+    lacks: &[],
     assemble: |_, _| Err(Vec::new()),
 };
 

@@ -13,7 +13,9 @@ const SPARE_DEPTH: i128 = 32;
 pub(crate) fn runaway(trial: &Trial, fault: &Fault) -> Option<(Fault, Address)> {
     let (program, case) = (trial.assembled.program, trial.case);
     let mut counts: BTreeMap<Address, i128> = BTreeMap::new();
-    for &entry in &trial.open {
+    // Of the calls at one depth, the last has replaced the others.
+    let open: BTreeMap<_, _> = trial.calls.open_calls().map(|it| (it.depth, it.entry)).collect();
+    for entry in open.into_values() {
         *counts.entry(entry).or_default() += 1;
     }
     let (&entry, &depth) =
@@ -41,7 +43,7 @@ pub(crate) fn runaway(trial: &Trial, fault: &Fault) -> Option<(Fault, Address)> 
     let message = format!("`{name}` {lack}: with {depth} of its calls open, {}", ending(fault));
     let help =
         "test for the smallest problem before the call, and make each call's problem smaller";
-    let at = trial.run.monitor.call_site().unwrap_or(trial.run.machine.pc());
+    let at = trial.calls.run.monitor.call_site().unwrap_or(trial.calls.run.machine.pc());
     Some((Fault::new(FaultKind::StackOverflow, message).help(help), at))
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use frames::CallEvent;
 use machine::convention::Stack;
 use machine::{Address, Listing, Observer, Place, Word};
 
@@ -11,7 +10,8 @@ use super::record::{
 };
 use crate::assembled::{Assembled, Author};
 use crate::datum::Datum;
-use crate::trial::Trial;
+use crate::entered::{Entered, Milestone};
+use crate::trial::{Ending, Trial};
 
 /// A loop's test runs twice for a single round.
 const RUNS_OF_A_LOOP: u32 = 3;
@@ -35,10 +35,9 @@ struct Mark {
 }
 
 struct OpenCall {
-    entry: Address,
+    call: Entered,
     /// No two calls start at the same step.
     entered: u64,
-    site: Option<Address>,
     is_inner: bool,
     /// Kept only for a first call.
     arguments: Option<[Word; MOST_ARGUMENTS]>,
@@ -46,8 +45,8 @@ struct OpenCall {
 
 struct Survey {
     function: Address,
-    /// How many calls are open around the outer call.
-    outside: usize,
+    /// The outer call is the case's own.
+    is_direct: bool,
     open: Vec<OpenCall>,
     /// For each function, how many of its calls are open, and where the first was made.
     open_functions: HashMap<Address, (u32, Option<Address>)>,
@@ -78,7 +77,7 @@ impl<'a> Surveys<'a> {
         let (assembled, program) = (trial.assembled, trial.assembled.program);
         let survey = |name: &String| Survey {
             function: assembled.entry_of(name).unwrap_or(Address::MAX),
-            outside: 0,
+            is_direct: false,
             open: Vec::new(),
             open_functions: HashMap::new(),
             open_inner: 0,
@@ -103,33 +102,31 @@ impl<'a> Surveys<'a> {
         self.all[position].keeps_trails = true;
     }
 
-    /// Call it at every pause.
-    pub fn note(&mut self, trial: &Trial) {
-        let Some(event) = trial.run.monitor.event() else { return };
-        let (result, depth) = match event {
-            CallEvent::Returned { result, .. } => (result, trial.open.len()),
-            CallEvent::Entered => (None, trial.open.len().saturating_sub(1)),
-            // A jump is no call: the code that it leads to goes on with the call that is open.
-            CallEvent::TailCalled => (None, trial.open.len()),
-        };
+    /// Call it with all that [`Trial::advance`] gives.
+    pub fn note(&mut self, trial: &Trial, outcome: &Result<Option<Milestone>, Ending>) {
         for survey in &mut self.all {
-            while !survey.open.is_empty() && survey.outside + survey.open.len() > depth {
-                survey.leave(trial, result);
-            }
-            if event == CallEvent::Entered
-                || event == CallEvent::TailCalled && survey.open.is_empty()
-            {
-                survey.enter(trial);
+            match *outcome {
+                // A jump is no call: the code that it leads to goes on with the call that is open.
+                Ok(Some(Milestone::Call { call, is_tail }))
+                    if !is_tail || survey.open.is_empty() =>
+                {
+                    survey.enter(trial, call);
+                }
+                Ok(Some(Milestone::Return { result, .. }))
+                | Err(Ending::Returned { result, .. }) => {
+                    let depth = trial.calls.run.monitor.depth();
+                    while survey.open.last().is_some_and(|open| open.call.depth > depth) {
+                        survey.leave(trial, result);
+                    }
+                }
+                _ => {}
             }
         }
     }
 
-    /// Whether a function that is open under the one at this `position` has just been entered
-    /// again. Ask before [`Surveys::note`].
-    pub(super) fn enters_again(&self, position: usize, trial: &Trial) -> bool {
-        let open = self.all[position].open_functions.get(&trial.run.machine.pc());
-        trial.run.monitor.event() == Some(CallEvent::Entered)
-            && open.is_some_and(|&(count, _)| count > 0)
+    /// Whether the function at `entry` is open under the one at this `position` of the rule.
+    pub(super) fn is_open(&self, position: usize, entry: Address) -> bool {
+        self.all[position].open_functions.get(&entry).is_some_and(|&(count, _)| count > 0)
     }
 
     pub fn finish(self) -> Vec<Vec<OuterCall>> {
@@ -165,16 +162,15 @@ impl<'a> Surveys<'a> {
 }
 
 impl Survey {
-    fn enter(&mut self, trial: &Trial) {
-        let (entry, monitor) = (trial.run.machine.pc(), &trial.run.monitor);
+    fn enter(&mut self, trial: &Trial, call: Entered) {
+        let Entered { entry, depth, site } = call;
         if self.open.is_empty() {
             if entry != self.function {
                 return;
             }
-            self.outside = trial.open.len() - 1;
-            self.first_argument = Some(monitor.argument(0));
+            self.is_direct = depth == 1 && trial.case.call.is_some();
+            self.first_argument = Some(trial.calls.run.monitor.argument(0));
         }
-        let site = monitor.call_site();
         let (count, first_site) = self.open_functions.entry(entry).or_default();
         if *count == 0 {
             *first_site = site.filter(|_| entry != self.function);
@@ -185,21 +181,17 @@ impl Survey {
             && !self.asks_the_same(trial);
         self.open_inner += u32::from(is_inner);
         let arguments = (is_inner && self.open_inner == 1).then(|| arguments(trial));
-        self.open.push(OpenCall { entry, entered: trial.run.steps(), site, is_inner, arguments });
-    }
-
-    fn is_direct(&self, trial: &Trial) -> bool {
-        self.outside == 0 && trial.case.call.is_some()
+        self.open.push(OpenCall { call, entered: trial.calls.run.steps(), is_inner, arguments });
     }
 
     /// Whether the call just entered merely repeats the case's own, which only puts the work off.
     fn asks_the_same(&self, trial: &Trial) -> bool {
         let case = trial.case;
         let is_same = |(index, argument): (usize, &Datum)| {
-            *argument == Datum::Number(trial.run.monitor.argument(index).into())
+            *argument == Datum::Number(trial.calls.run.monitor.argument(index).into())
         };
-        trial.run.machine.pc() == self.function
-            && self.is_direct(trial)
+        trial.calls.run.machine.pc() == self.function
+            && self.is_direct
             && !case.arguments().is_empty()
             && case.input.is_empty()
             && case.globals.is_empty()
@@ -208,8 +200,8 @@ impl Survey {
     }
 
     fn leave(&mut self, trial: &Trial, result: Option<Word>) {
-        let Some(call) = self.open.pop() else { return };
-        let OpenCall { entry, entered, site, is_inner, arguments } = call;
+        let Some(OpenCall { call, entered, is_inner, arguments }) = self.open.pop() else { return };
+        let Entered { entry, site, .. } = call;
         let (count, started_at) = self.open_functions.entry(entry).or_default();
         *count -= 1;
         if is_inner {
@@ -221,7 +213,7 @@ impl Survey {
                 descents.push(Descent { entry, started_at, depth: 0, first_calls, samples });
                 descents.len() - 1
             });
-            let inner = InnerCall { entered, steps: trial.run.steps() - entered, site };
+            let inner = InnerCall { entered, steps: trial.calls.run.steps() - entered, site };
             let first = arguments.map(|arguments| FirstCall { arguments, result });
             descents[index].add(inner, self.open_inner, first);
             if self.call.results.len() < MOST_RESULTS {
@@ -236,7 +228,7 @@ impl Survey {
 
     fn finish_call(&mut self, trial: &Trial, result: Option<Word>) {
         let (mut call, case) = (std::mem::take(&mut self.call), trial.case);
-        let is_direct = self.is_direct(trial);
+        let is_direct = self.is_direct;
         call.result = result.filter(|_| !is_direct || case.expected.returns.is_some());
         let handed = trial.arguments.iter().flatten().copied().chain(self.first_argument);
         let real =
@@ -273,7 +265,7 @@ impl Survey {
 
 /// The first words that the call just entered was handed, whether it takes so many or not.
 pub(super) fn arguments(trial: &Trial) -> [Word; MOST_ARGUMENTS] {
-    std::array::from_fn(|index| trial.run.monitor.argument(index))
+    std::array::from_fn(|index| trial.calls.run.monitor.argument(index))
 }
 
 impl Observer for Surveys<'_> {

@@ -10,6 +10,7 @@ use super::survey::{Surveys, arguments};
 use super::variants::sizes;
 use super::witness::Run;
 use crate::case::Answers;
+use crate::entered::Milestone;
 use crate::trial::{Ending, Trial};
 use crate::{Case, CaseHost};
 
@@ -84,18 +85,18 @@ impl Tamperer {
         outer: Option<Word>,
     ) -> Option<bool> {
         let mut trial = Trial::start(run.case, run.assembled).ok()?;
-        while trial.run.steps() < call.entered {
+        while trial.calls.run.steps() < call.entered {
             trial.advance(&mut Unobserved).ok()?;
         }
         let work = Work::of_call(&mut trial).ok()?;
-        self.steps_spent += trial.run.steps();
+        self.steps_spent += trial.calls.run.steps();
         trial.max_steps = step_limit(run);
 
         if let Some(place) = work.result {
             let layout = run.assembled.program.backend().layout;
-            for other in others(read(&*trial.run.machine, place)?, outer, layout) {
+            for other in others(read(&*trial.calls.run.machine, place)?, outer, layout) {
                 let mut changed = trial.clone();
-                write(&mut *changed.run.machine, place, other);
+                write(&mut *changed.calls.run.machine, place, other);
                 if self.ends_differently(run, changed) {
                     return Some(true);
                 }
@@ -106,9 +107,9 @@ impl Tamperer {
     }
 
     fn ends_differently(&mut self, run: &Run, mut trial: Trial) -> bool {
-        let start = trial.run.steps();
+        let start = trial.calls.run.steps();
         let ending = trial.finish();
-        self.steps_spent += trial.run.steps() - start;
+        self.steps_spent += trial.calls.run.steps() - start;
         trial.answers(&ending) != run.verdict.answers
     }
 
@@ -131,11 +132,11 @@ impl Tamperer {
             if self.steps_spent >= MOST_STEPS_SPENT {
                 return None;
             }
-            let event = trial.advance(&mut surveys);
+            let outcome = trial.advance(&mut surveys);
             if let Some(cut) = cut
-                && event.is_ok()
-                && surveys.enters_again(position, &trial)
-                && cut.functions.contains(&trial.run.machine.pc())
+                && let Ok(Some(Milestone::Call { call, is_tail: false })) = outcome
+                && cut.functions.contains(&call.entry)
+                && surveys.is_open(position, call.entry)
             {
                 self.steps_spent += STEPS_OF_A_COPY;
                 match replace_call(&mut trial, cut.stand_in) {
@@ -143,12 +144,12 @@ impl Tamperer {
                     Err(ending) => break ending,
                 }
             }
-            surveys.note(&trial);
-            if let Err(ending) = event {
+            surveys.note(&trial, &outcome);
+            if let Err(ending) = outcome {
                 break ending;
             }
         };
-        self.steps_spent += trial.run.steps() + STEPS_OF_A_COPY;
+        self.steps_spent += trial.calls.run.steps() + STEPS_OF_A_COPY;
         let calls = surveys.finish().swap_remove(position);
         Some(Outcome { answers: trial.answers(&ending), calls })
     }
@@ -164,7 +165,7 @@ fn replace_call(trial: &mut Trial, stand_in: StandIn) -> Result<(), Ending> {
     let value = stand_in.value(trial.case, &arguments(trial));
     let work = Work::of_call(trial)?;
     if let Some((place, value)) = work.result.zip(value) {
-        write(&mut *trial.run.machine, place, value);
+        write(&mut *trial.calls.run.machine, place, value);
     }
     work.undo(trial);
     Ok(())
@@ -183,14 +184,14 @@ struct Work {
 impl Work {
     /// Runs the call that has just been entered, up to its return.
     fn of_call(trial: &mut Trial) -> Result<Self, Ending> {
-        let (before, host) = (trial.run.machine.fork(), trial.host.clone());
-        let (depth, mut writes) = (trial.run.monitor.depth(), Writes::default());
-        while trial.run.monitor.depth() >= depth {
+        let (before, host) = (trial.calls.run.machine.fork(), trial.host.clone());
+        let (depth, mut writes) = (trial.calls.run.monitor.depth(), Writes::default());
+        while trial.calls.run.monitor.depth() >= depth {
             trial.advance(&mut writes)?;
         }
         // Where an argument and the result share a register, a base case may have nothing to do.
         let (place, convention) =
-            (trial.run.monitor.result_place(), trial.assembled.program.convention());
+            (trial.calls.run.monitor.result_place(), trial.assembled.program.convention());
         let is_shared =
             convention.argument_registers.iter().any(|&it| place == Place::Register(it));
         let result = (writes.0.remove(&place) || is_shared).then_some(place);
@@ -206,7 +207,7 @@ impl Work {
                     || convention.region_of(register).is_some()
                     || convention.platform.link_register == Some(register));
             if let Some(old) = read(&*self.before, place).filter(|_| !is_linkage) {
-                write(&mut *trial.run.machine, place, old);
+                write(&mut *trial.calls.run.machine, place, old);
             }
         }
         trial.host.undo_output(self.host);

@@ -1,6 +1,6 @@
 //! A program that answers a lab: it is loaded with what the lab gives, and starts as a case does.
 
-use lab::{Accepted, Case, Lab, Submission, View};
+use lab::{Case, Lab, Submission, View};
 use machine::Convention;
 use suite::{CheckedRun, Isa, LoadError, Loaded};
 use syntax::Source;
@@ -39,8 +39,7 @@ impl<'a> Answer<'a> {
 
     /// Holds it to this convention alone, which need not be one of the lab's.
     pub fn under(mut self, convention: &'static Convention) -> Self {
-        let isa = Isa::of_convention(convention);
-        self.lab.conventions = vec![Accepted { isa, convention, file: None }];
+        self.lab.accept_only(convention);
         self
     }
 
