@@ -16,8 +16,20 @@ pub struct CType {
     pub is_const: bool,
     detail: Detail,
     pub depth: u16,
+    /// Of `void` or an integer, where it matters whether the program needs bytes.
+    pub node: Option<Node>,
     /// How many types it is made of. A few typedefs can make one too large to compare.
     parts: u16,
+}
+
+/// One place in the program's text where a type is written, or a value is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Node(pub u32);
+
+impl Node {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Clone)]
@@ -45,7 +57,14 @@ impl From<Type> for CType {
     fn from(plain: Type) -> Self {
         match plain {
             Type::Pointer(target) => Self::from(Type::clone(&target)).pointer(),
-            _ => Self { plain, is_const: false, detail: Detail::None, depth: 1, parts: 1 },
+            _ => Self {
+                plain,
+                is_const: false,
+                detail: Detail::None,
+                depth: 1,
+                node: None,
+                parts: 1,
+            },
         }
     }
 }
@@ -68,7 +87,8 @@ impl CType {
     }
 
     fn derive(&self, plain: Type, is_const: bool, detail: Detail) -> Self {
-        Self { plain, is_const, detail, depth: self.depth + 1, parts: self.parts.saturating_add(1) }
+        let (depth, parts) = (self.depth + 1, self.parts.saturating_add(1));
+        Self { plain, is_const, detail, depth, node: None, parts }
     }
 
     pub fn pointer(&self) -> Self {
@@ -98,7 +118,8 @@ impl CType {
             parameters: signature.parameters.iter().map(|it| it.plain.clone()).collect(),
             is_variadic: signature.is_variadic,
         }));
-        Self { plain, is_const: false, detail: Detail::Signature(signature.into()), depth, parts }
+        let detail = Detail::Signature(signature.into());
+        Self { plain, is_const: false, detail, depth, node: None, parts }
     }
 
     pub fn is_too_deep(&self) -> bool {
@@ -121,7 +142,12 @@ impl CType {
         Self { is_const: false, ..self }
     }
 
-    fn inner(&self) -> Option<&CType> {
+    pub fn with_node(self, node: Option<Node>) -> Self {
+        Self { node, ..self }
+    }
+
+    /// What it points at, or is an array of.
+    pub fn inner(&self) -> Option<&CType> {
         match &self.detail {
             Detail::Target(target) => Some(target),
             Detail::Sized(sized) => Some(&sized.0),
@@ -136,6 +162,16 @@ impl CType {
 
     pub fn element(&self) -> Option<&CType> {
         self.inner().filter(|_| !self.is_pointer())
+    }
+
+    /// Itself, or what an array of any rank is made of.
+    pub fn innermost(&self) -> &CType {
+        self.element().map_or(self, Self::innermost)
+    }
+
+    /// Whether a pointer to it may point at anything.
+    pub fn is_untyped(&self) -> bool {
+        self.is_void() || self.innermost().plain.is_character()
     }
 
     pub fn signature(&self) -> Option<&Rc<Signature>> {

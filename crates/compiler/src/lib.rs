@@ -8,6 +8,7 @@
 //! what its convention does.
 
 mod ast;
+mod bytes;
 mod characters;
 mod ctype;
 pub mod emit;
@@ -29,4 +30,4 @@ mod uses;
 pub use failure::Failure;
 pub use link::{Request, compile};
 pub use preprocess::Includes;
-pub use translate::{Declared, declarations, translate};
+pub use translate::{Declared, declarations};

@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use convention::Convention;
 use syntax::{Diagnostic, Diagnostics, FileId, Source, Sources, Span};
 
+use crate::bytes::Facts;
 use crate::emit::{self, Compiled};
 use crate::ir::{Program, Step};
+use crate::translate::{Author, translate};
 use crate::uses::Uses;
-use crate::{Failure, characters, plain, translate};
+use crate::{Failure, characters, plain};
 
 /// Gives the file that `#include "name"` means in the file called by its first argument.
 type Includes<'a> = &'a dyn Fn(&str, &str) -> Option<Source>;
@@ -29,9 +31,10 @@ pub struct Request<'a> {
 pub fn compile(sources: &mut Sources, request: &Request) -> Result<Compiled, Failure> {
     let mut program = Program::new(emit::capacity(request.convention));
     let (mut warnings, mut errors) = (Vec::new(), Vec::new());
+    let mut facts = Facts::default();
     for &file in request.files {
         let includes = &mut |includer: &str, name: &str| (request.includes)(includer, name);
-        match translate(&mut program, sources, file, false, includes) {
+        match translate(&mut program, sources, file, Author::User(&mut facts), includes) {
             Ok(more) => warnings.extend(more),
             Err(Failure::Invalid(more)) => errors.extend(more),
             Err(too_large) if errors.is_empty() => return Err(too_large),
@@ -53,7 +56,7 @@ pub fn compile(sources: &mut Sources, request: &Request) -> Result<Compiled, Fai
             warnings.insert(0, warning.help(help));
         }
     }
-    characters::settle(&mut program)?;
+    characters::settle(&mut program, &facts)?;
     add_library(&mut program, sources, request)?;
     if is_all_c {
         plain::read_characters(&mut program);
@@ -70,7 +73,7 @@ fn add_library(
 ) -> Result<(), Failure> {
     let mut add = |program: &mut Program, name: &str, text: String| {
         let file = sources.add(Source::new(format!("`{name}` in the C library"), text));
-        translate(program, sources, file, true, &mut |_, _| None).map(drop)
+        translate(program, sources, file, Author::Library, &mut |_, _| None).map(drop)
     };
     let main = program.function("main").map(|index| &program.functions[index]);
     if main.is_some_and(|main| !main.ty.parameters.is_empty()) {

@@ -15,6 +15,7 @@ mod frame;
 mod function;
 mod initializer;
 mod jumps;
+mod library;
 mod linkage;
 mod operand;
 mod operators;
@@ -23,6 +24,7 @@ mod resolve;
 mod scope;
 mod statement;
 mod store;
+mod union;
 
 use std::collections::HashMap;
 
@@ -30,6 +32,7 @@ use convention::{Layout, Type};
 use syntax::{Diagnostic, Diagnostics, Span};
 
 use crate::ast::{Item, Unit};
+use crate::bytes::Facts;
 use crate::ctype::CType;
 use crate::failure::{Fallible, Reported};
 use crate::ir::{Label, Program, Value, Variable};
@@ -63,10 +66,8 @@ pub struct Lowerer<'l> {
     /// The values of `const` variables. As in gcc, they may be used to start a global.
     constants: HashMap<Variable, Value>,
     is_starting_global: bool,
-    /// The latest `sizeof` was of a scalar that is wider than a character.
-    last_sized_a_number: bool,
-    /// Inside the arguments of `malloc`, `memcpy` or their kin, where 8 is a count of elements.
-    is_sizing_memory: bool,
+    /// None if the machine has bytes, or the file is the library's.
+    facts: Option<&'l mut Facts>,
 }
 
 impl<'l> Lowerer<'l> {
@@ -74,6 +75,7 @@ impl<'l> Lowerer<'l> {
         unit: &'l Unit,
         program: &'l mut Program,
         is_library: bool,
+        facts: Option<&'l mut Facts>,
         reports: &'l mut Reports,
     ) -> Self {
         Self {
@@ -89,8 +91,7 @@ impl<'l> Lowerer<'l> {
             is_evaluated: true,
             constants: HashMap::new(),
             is_starting_global: false,
-            last_sized_a_number: false,
-            is_sizing_memory: false,
+            facts,
         }
     }
 

@@ -4,18 +4,25 @@ use convention::{Layout, Type};
 use syntax::{Diagnostic, FileId, Source, Sources};
 
 use crate::ast::{Declaration, Item, Unit};
+use crate::bytes::Facts;
 use crate::failure::Failure;
 use crate::ir::{Capacity, Program};
 use crate::lower::{Lowerer, Reports};
 use crate::preprocess::{Includes, Preprocessor};
 use crate::{parse, review};
 
+pub enum Author<'f> {
+    /// With what the program's other files show of its need for bytes.
+    User(&'f mut Facts),
+    Library,
+}
+
 /// Adds a file to the program, and gives the warnings. Headers are added to `sources`.
 pub fn translate(
     program: &mut Program,
     sources: &mut Sources,
     file: FileId,
-    is_library: bool,
+    author: Author,
     includes: Includes,
 ) -> Result<Vec<Diagnostic>, Failure> {
     let mut reports = Reports::default();
@@ -24,7 +31,11 @@ pub fn translate(
     let tokens = preprocessor.run(file).map_err(|error| Failure::Invalid(vec![error]))?;
     let unit = parse::parse(&tokens, &mut reports.errors);
     let was_defined: Vec<_> = program.functions.iter().map(|it| it.definition.is_some()).collect();
-    Lowerer::new(&unit, program, is_library, &mut reports).lower();
+    let (is_library, facts) = match author {
+        Author::User(facts) => (false, Some(facts).filter(|_| !program.capacity.layout.has_bytes)),
+        Author::Library => (true, None),
+    };
+    Lowerer::new(&unit, program, is_library, facts, &mut reports).lower();
     let Reports { mut errors, mut warnings, misfit } = reports;
     if errors.is_empty() && !is_library {
         review::mismatched_calls(program, &mut errors);
@@ -81,7 +92,7 @@ pub fn declarations(text: &str, layout: Layout) -> Result<Vec<Declared>, Vec<Dia
         largest_struct_by_value: None,
     };
     let mut program = Program::new(capacity);
-    let mut lowerer = Lowerer::new(&unit, &mut program, false, &mut reports);
+    let mut lowerer = Lowerer::new(&unit, &mut program, false, None, &mut reports);
     lowerer.lower();
     let linked = lowerer.linked_names().filter(|(name, _)| name.span.file == FileId(0));
     let found = linked.map(|(name, ty)| {

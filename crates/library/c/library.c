@@ -147,9 +147,12 @@ char *setlocale(int category, const char *name) {
 
 double difftime(long end, long start) { return (double)end - (double)start; }
 
-int __compare_bytes(const char *one, const char *other, unsigned size) {
-    for (; size > 0; size--, one++, other++)
+/* `memcmp` on the small machines, where only the bits of `mask` count in each word. */
+int __compare_narrow(const int *one, const int *other, unsigned size, int mask) {
+    for (; size > 0; size--, one++, other++) {
         if ((*one ^ *other) & 255) return (*one & 255) - (*other & 255);
+        if ((*one ^ *other) & mask) return (*one >> 8 & 255) - (*other >> 8 & 255);
+    }
     return 0;
 }
 

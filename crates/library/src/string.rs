@@ -199,8 +199,10 @@ fn token(
 fn compare_cells(memory: &mut Memory, a: Address, b: Address, size: u32) -> Result<Word, Fault> {
     for index in 0..size {
         let (a, b) = (memory.cell(memory.at(a, index))?, memory.cell(memory.at(b, index))?);
-        if a != b {
-            return Ok((i64::from(a) - i64::from(b)).clamp(-255, 255) as Word);
+        // A word is compared as its bytes would be, the lowest first.
+        let mut bytes = a.to_le_bytes().into_iter().zip(b.to_le_bytes());
+        if let Some((a, b)) = bytes.find(|(a, b)| a != b) {
+            return Ok(Word::from(a) - Word::from(b));
         }
     }
     Ok(0)

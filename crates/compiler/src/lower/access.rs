@@ -139,6 +139,9 @@ impl Lowerer<'_> {
         if object.bits.is_some() {
             return Err(self.refuse(span, "a bit-field has no address"));
         }
+        if object.is_low_part {
+            self.needs_bytes("this points at a part of a number", span);
+        }
         let ty = object.ty.pointer();
         if let Location::Named { is_shared: false, .. } = object.location {
             return Err(self.report(crate::limits::lacks(span, "taking an address in this way")));
@@ -164,7 +167,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn load(&mut self, object: Object, span: Span) -> Fallible<Typed> {
-        let ty = object.ty.clone().decayed().unqualified();
+        let mut ty = object.ty.clone().decayed().unqualified();
         if !object.ty.is_scalar() {
             if ty.is_record() {
                 self.complete(&ty, "this", span)?;
@@ -177,9 +180,16 @@ impl Lowerer<'_> {
             return Ok(Typed { value: known.clone(), ty });
         }
         self.require(&ty, span);
-        match object.bits {
-            Some(bits) => self.extract(Typed::new(object.place(), ty), bits, span),
-            None => Ok(Typed::new(object.place(), ty)),
+        if ty.plain.is_character() {
+            self.note_load(&object, span);
+            ty.node = None;
+        }
+        match (object.bits, ty.integer()) {
+            (Some(bits), _) => self.extract(Typed::new(object.place(), ty), bits, span),
+            (_, Some(integer)) if object.is_low_part => {
+                Ok(Typed::new(Self::load_low_part(object, integer), ty))
+            }
+            _ => Ok(Typed::new(object.place(), ty)),
         }
     }
 
@@ -240,6 +250,10 @@ impl Lowerer<'_> {
                 stored.value
             };
             steps.push(Step::Copy { to, from, ty });
+            return Ok(());
+        }
+        if let Some(integer) = object.ty.integer().filter(|_| object.is_low_part) {
+            steps.push(self.store_low_part(object, integer, stored));
             return Ok(());
         }
         if let Some(bits) = object.bits {

@@ -23,7 +23,7 @@ impl Lowerer<'_> {
         mut steps: Vec<Step>,
     ) -> Fallible<Typed> {
         let span = assignment.target.span;
-        let is_simple = object.bits.is_none();
+        let is_simple = !object.is_part_of_word();
         let mut result = self.load(object, span)?;
         match steps.pop_if(|_| assignment.gives_old_value) {
             Some(store) if is_simple => result.value = Kind::Before(result.value, store).into(),
@@ -58,7 +58,7 @@ impl Lowerer<'_> {
     ) -> Fallible<Object> {
         let span = assignment.target.span.to(assignment.value.span);
         let mut object = self.changeable(target, assignment.target.span)?;
-        if is_read_back || assignment.operator.is_some() || object.bits.is_some() {
+        if is_read_back || assignment.operator.is_some() || object.is_part_of_word() {
             let finding = object.clone().place().effects();
             let can_be_found_again = !finding.changes_anything()
                 && finding.commutes_with(stored.value.effects)
@@ -76,6 +76,7 @@ impl Lowerer<'_> {
             }
             stored = self.arithmetic(old, operator, stored, span)?;
         }
+        self.note_store(&stored, &object.ty, span);
         let stored = self.assign_as(stored, &object.ty, assignment.value.span)?;
         let kept =
             if is_read_back { object.clone() } else { Object::at(0.into(), object.ty.clone()) };
@@ -85,9 +86,9 @@ impl Lowerer<'_> {
 
     /// Works out where an object is, once and for all.
     pub(super) fn pin(&mut self, object: Object, span: Span, steps: &mut Vec<Step>) -> Object {
-        let (ty, bits) = (object.ty.clone(), object.bits);
+        let Object { ty, bits, is_low_part, .. } = object.clone();
         let address = self.set_aside(Typed::int(object.address()), span, steps);
-        Object { bits, ..Object::at(address.value, ty) }
+        Object { bits, is_low_part, ..Object::at(address.value, ty) }
     }
 
     pub(super) fn changeable(&mut self, target: Operand, span: Span) -> Fallible<Object> {

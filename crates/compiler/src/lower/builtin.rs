@@ -6,6 +6,7 @@ use syntax::Span;
 use super::Lowerer;
 use super::operand::{ADD, Object, Operand, Typed, displaced};
 use crate::ast::{Designator, Expression, TypeName, TypeOrValue};
+use crate::bytes::Use;
 use crate::ctype::CType;
 use crate::failure::Fallible;
 use crate::ir::{Kind, Operator, Step, Value, Variable};
@@ -87,6 +88,10 @@ impl Lowerer<'_> {
         let (mut list, wanted, mut steps) =
             (self.argument_list(list)?, self.type_name(written)?, Vec::new());
         self.complete(&wanted, "an argument", span)?;
+        let unnamed = self.unnamed_pointer();
+        if wanted.is_pointer() {
+            self.note_conversion(&unnamed, &wanted, span);
+        }
         let mut passed =
             if wanted.plain == Type::Float { Type::Double.into() } else { self.promoted(&wanted) };
         if passed.plain != wanted.plain {
@@ -125,8 +130,9 @@ impl Lowerer<'_> {
 
     fn alloca(&mut self, size: &Expression, span: Span) -> Fallible<Typed> {
         let characters = self.assigned(size, &CType::int())?;
+        self.note_on(characters.ty.node, Use::Request, span);
         let size = self.scale(characters, &Type::CHAR.into(), span)?;
-        let (ty, holder) = (CType::from(Type::pointer_to(Type::Void)), self.size_holder(span));
+        let (ty, holder) = (self.with_new_node(Type::Void.into()).pointer(), self.size_holder(span));
         let held = self.own(holder).place();
         self.hoist(Step::Assign(held.clone(), size), "`alloca`", span)?;
         let mut block = self.describe("alloca", span, &ty);
@@ -171,15 +177,14 @@ impl Lowerer<'_> {
     pub(super) fn size_of(&mut self, operand: &TypeOrValue, span: Span) -> Fallible<Typed> {
         let ty = self.type_of(operand)?;
         self.require(&ty, span);
-        self.last_sized_a_number = ty.is_scalar() && !ty.plain.is_character();
         let size = self.size(&ty, span)?;
-        self.in_characters(size, span)
+        self.in_characters(size, &ty, span)
     }
 
     pub(super) fn alignment_of(&mut self, operand: &TypeOrValue, span: Span) -> Fallible<Typed> {
         let ty = self.type_of(operand)?;
         self.complete(&ty, "this", span)?;
-        self.in_characters((self.layout.alignment(&ty.plain) as i32).into(), span)
+        self.in_characters((self.layout.alignment(&ty.plain) as i32).into(), &ty, span)
     }
 
     pub(super) fn offset_of(
@@ -188,7 +193,8 @@ impl Lowerer<'_> {
         path: &[Designator],
         span: Span,
     ) -> Fallible<Typed> {
-        let mut part = Object::at(0.into(), self.type_name(ty)?);
+        let whole = self.type_name(ty)?;
+        let mut part = Object::at(0.into(), whole.clone());
         for step in path {
             part = match (step, part.ty.element().cloned()) {
                 (Designator::Member(name), _) => self.field(part, name)?,
@@ -205,7 +211,7 @@ impl Lowerer<'_> {
             };
         }
         let address = self.address(Operand::Object(part), span)?;
-        self.in_characters(address.value, span)
+        self.in_characters(address.value, &whole, span)
     }
 
     pub(super) fn generic(

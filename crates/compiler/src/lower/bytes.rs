@@ -1,115 +1,233 @@
-//! What counts on bytes, on the machines where every scalar takes a word.
+//! Notes the [`Facts`](crate::bytes::Facts) that tell whether the program needs bytes. Where it
+//! cannot lack them, no type has a node, and nothing is noted.
 
-use convention::{Rank, Type};
+use convention::Type;
 use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
-use super::constant::as_integer;
-use super::operand::Typed;
-use crate::ast::{Binary, Expression, Kind};
-use crate::ctype::CType;
-use crate::failure::Fallible;
+use super::operand::{Object, Typed};
+use crate::ast::Binary;
+use crate::bytes::{Shape, Use};
+use crate::ctype::{CType, Node};
+use crate::ir::{Kind, Location};
 
 impl Lowerer<'_> {
-    fn lacks_bytes(&self) -> bool {
-        !self.layout.has_bytes && !self.is_library
-    }
-
-    fn needs_bytes(&mut self, what: &str, span: Span) {
+    pub(super) fn needs_bytes(&mut self, what: &str, span: Span) {
         let machine = self.program.capacity.machine;
         self.misfit(Diagnostic::new(span, format!("{what}, and {machine} has only words")));
     }
 
-    /// The library sees only words, so the arguments' types must tell it what they hold. Gives the
-    /// result, if another function is called instead.
-    pub(super) fn adapt_to_words(
-        &mut self,
-        name: &str,
-        arguments: &mut [Typed],
-        span: Span,
-    ) -> Fallible<Option<Typed>> {
-        if !self.lacks_bytes() || self.linkage.definitions.contains_key(name) {
-            return Ok(None);
+    pub(super) fn note(&mut self, usage: Use, span: Span) {
+        if let Some(facts) = self.facts.as_mut().filter(|_| self.is_evaluated) {
+            facts.add_use(usage, span, self.frame.function.as_ref().map(|it| it.0));
         }
-        let holds = |block: &Typed, ty: Type| {
-            block.ty.target().is_some_and(|target| innermost(target).plain == ty)
-        };
-        match (name, &mut *arguments) {
-            ("memset", [block, byte, _]) if byte.ty.integer().is_some() => {
-                *byte = self.filling(&block.ty, byte.clone(), span)?;
+    }
+
+    pub(super) fn note_on(&mut self, node: Option<Node>, usage: fn(Node) -> Use, span: Span) {
+        if let Some(node) = node {
+            self.note(usage(node), span);
+        }
+    }
+
+    pub(super) fn connect(&mut self, from: Option<Node>, to: Option<Node>) {
+        if let Some(facts) = self.facts.as_mut().filter(|_| self.is_evaluated) {
+            facts.connect(from, to);
+        }
+    }
+
+    pub(super) fn note_declaration(&mut self, name: &str, ty: &CType) {
+        if let Some(facts) = &mut self.facts {
+            facts.declare(name, ty);
+        }
+    }
+
+    /// The type with a node of its own, if it is one that has any.
+    pub(super) fn with_new_node(&mut self, ty: CType) -> CType {
+        match &mut self.facts {
+            Some(facts) if ty.is_void() || ty.integer().is_some() => {
+                let node = facts.new_node(ty.plain.is_character());
+                ty.with_node(Some(node))
             }
-            ("memcmp", [one, other, size])
-                if [&*one, &*other].iter().any(|it| holds(it, Type::unsigned(Rank::Char)))
-                    && [&*one, &*other].iter().all(|it| it.ty.is_pointer())
-                    && size.ty.integer().is_some() =>
+            _ => ty,
+        }
+    }
+
+    /// A node for memory of this type, or for its size.
+    pub(super) fn source_of(&mut self, ty: &CType) -> Option<Node> {
+        let facts = self.facts.as_mut()?;
+        let (node, shape) = (facts.new_node(false), Shape::of(&ty.innermost().plain, self.layout));
+        if shape.first_bits().is_some() {
+            facts.add_source(node, shape);
+        }
+        Some(node)
+    }
+
+    /// What a pointer points into.
+    pub(super) fn memory_behind(&mut self, pointer: &CType) -> Option<Node> {
+        let target = pointer.target()?;
+        match target.innermost().node {
+            Some(node) if target.is_untyped() => Some(node),
+            _ => self.source_of(target),
+        }
+    }
+
+    /// Gives the type of the converted value.
+    pub(super) fn note_conversion(&mut self, from: &CType, to: &CType, span: Span) -> CType {
+        let Some(facts) = self.facts.as_mut().filter(|_| self.is_evaluated) else {
+            return to.clone();
+        };
+        facts.flow(from, to);
+        match (from.target(), to.target()) {
+            (Some(_), Some(target)) if !target.is_untyped() => {
+                let shape = Shape::of(&target.innermost().plain, self.layout);
+                if let Some(memory) = self.memory_behind(from) {
+                    self.note(Use::View(memory, shape), span);
+                }
+            }
+            (Some(_), target) => {
+                // An address that is kept as an integer counts words, as a size does.
+                let node = target.unwrap_or(to).innermost().node;
+                let memory = self.memory_behind(from);
+                self.connect(memory, node.filter(|_| to.plain != Type::BOOL));
+            }
+            (None, Some(target)) if target.is_untyped() => {
+                self.connect(from.node, target.innermost().node);
+            }
+            // A character's node stands for the memory that it lies in, and not for its value.
+            (None, _) if to.plain.is_character() => {
+                self.note_on(from.node, Use::Number, span);
+                return to.clone().with_node(None);
+            }
+            (None, _) => return to.clone().with_node(to.node.or(from.node)),
+        }
+        to.clone()
+    }
+
+    /// All pointers that are passed without a parameter are followed as one `void *`.
+    pub(super) fn unnamed_pointer(&mut self) -> CType {
+        let ty = self.with_new_node(Type::Void.into()).pointer();
+        self.note_declaration("...", &ty);
+        ty
+    }
+
+    pub(super) fn note_unnamed(&mut self, argument: &CType, span: Span) {
+        self.note_on(argument.node, Use::Number, span);
+        if argument.is_pointer() {
+            let unnamed = self.unnamed_pointer();
+            self.note_conversion(argument, &unnamed, span);
+        }
+    }
+
+    /// Each call's result has a node of its own, since what is done with one says nothing of the
+    /// others.
+    pub(super) fn result_type(&mut self, declared: &CType) -> CType {
+        match declared.target() {
+            Some(target) if target.is_untyped() && target.node.is_some() => {
+                let own = self.with_new_node(target.clone());
+                self.connect(target.node, own.node);
+                own.pointer()
+            }
+            _ if declared.plain.is_character() => declared.clone().with_node(None),
+            _ => declared.clone(),
+        }
+    }
+
+    /// A cast from one untyped pointer to another still points into the same memory.
+    pub(super) fn cast_type(&self, from: &CType, to: CType) -> CType {
+        match (from.target(), to.target()) {
+            (Some(old), Some(new))
+                if old.is_untyped() && new.is_untyped() && new.element().is_none() =>
             {
-                *size = self.convert(size.clone(), &Type::UNSIGNED.into(), span)?;
-                let order =
-                    self.routine("__compare_bytes", arguments.to_vec(), &CType::int(), span);
-                return Ok(Some(Typed::int(order)));
+                new.clone().with_node(old.innermost().node.or(new.node)).pointer()
             }
-            _ => {}
+            _ => to,
         }
-        Ok(None)
     }
 
-    /// What each scalar of a block is, if all its bytes are `byte`.
-    fn filling(&mut self, block: &CType, byte: Typed, span: Span) -> Fallible<Typed> {
-        let byte = self.convert(byte, &Type::unsigned(Rank::Char).into(), span)?;
-        let element = block.target().and_then(|target| self.only_scalar(target));
-        let element = match (element, byte.value.constant()) {
-            (_, Some(0)) => return Ok(byte),
-            (Some(element), _) => element,
-            (None, Some(0xff)) => return Ok(Typed::int(-1)),
-            (None, _) => {
-                self.needs_bytes(&format!("`memset` fills the bytes behind {block}"), span);
-                return Ok(byte);
+    /// A character is read.
+    pub(super) fn note_load(&mut self, object: &Object, span: Span) {
+        let is_first_byte = match &object.location {
+            Location::Named { offset, .. } => *offset == 0,
+            Location::At { base, offset } => {
+                let is_void = |ty: &Type| *ty == Type::pointer_to(Type::Void);
+                offset.constant() == Some(0)
+                    && matches!(&*base.kind, Kind::Load(pointer) if is_void(&pointer.ty))
             }
         };
-        let integer = as_integer(&element);
-        let ones = match self.layout.bits(integer.rank) {
-            8 => return self.convert(byte, &element, span),
-            16 => 0x0101,
-            _ => 0x0101_0101,
-        };
-        let ones = self.integer_of(ones, Type::UNSIGNED.into());
-        let repeated = self.arithmetic(byte, Binary::Multiply, ones, span)?;
-        self.convert(repeated, &Type::Integer(integer).into(), span)
+        let is_variable = matches!(object.location, Location::Named { is_shared: false, .. });
+        let usage = if is_first_byte && !is_variable { Use::FirstByte } else { Use::Character };
+        self.note_on(object.ty.node, usage, span);
     }
 
-    /// The scalar that an array is made of, or that all fields of a struct are.
-    fn only_scalar(&self, ty: &CType) -> Option<CType> {
-        let Some(fields) = self.records.fields(ty) else {
-            return Some(innermost(ty).clone()).filter(CType::is_scalar);
-        };
-        let mut types = fields.list.iter().map(|(_, ty)| innermost(ty));
-        let first = types.next().filter(|it| it.is_scalar())?;
-        types.all(|it| it.plain == first.plain).then(|| first.clone())
+    /// A character that is stored as it was loaded is moved as a whole word.
+    pub(super) fn note_store(&mut self, stored: &Typed, target: &CType, span: Span) {
+        let (Some(facts), Some(to)) = (&mut self.facts, target.node) else { return };
+        if !target.plain.is_character() || stored.value.constant() == Some(0) || !self.is_evaluated
+        {
+            return;
+        }
+        let is_loaded = matches!(&*stored.value.kind, Kind::Load(from) if from.ty == target.plain);
+        let from = if is_loaded { facts.take_back_load() } else { None };
+        self.note(from.map_or(Use::Character(to), |from| Use::Copy { from, to }), span);
     }
 
-    /// Whether `written`, which has just been lowered, is the size of a scalar of several bytes.
-    pub(super) fn is_size_of_number(&self, written: &Expression) -> bool {
-        match &*written.kind {
-            Kind::Cast(_, inner) => self.is_size_of_number(inner),
-            kind => matches!(kind, Kind::SizeOf(_)) && self.last_sized_a_number,
+    pub(super) fn note_measure(&mut self, memory: Option<Node>, size: &Typed, span: Span) {
+        if let Some(memory) = memory.filter(|_| size.value.constant() != Some(0)) {
+            self.note(Use::Measure { memory, size: size.ty.node }, span);
         }
     }
 
-    /// `sizeof(int) * CHAR_BIT` is meant as the bits of an `int`, but would be 8.
-    pub(super) fn check_bit_count(&mut self, operator: Binary, factor: &Typed, span: Span) {
-        let is_eightfold = matches!(
-            (operator, factor.value.constant()),
-            (Binary::Multiply, Some(8)) | (Binary::ShiftLeft, Some(3))
-        );
-        if is_eightfold && self.lacks_bytes() && !self.is_sizing_memory {
-            self.needs_bytes("this counts a number's bits by its bytes", span);
+    /// A pointer to `element` is moved by `count` of them.
+    pub(super) fn note_offset(&mut self, element: &CType, count: &Typed, span: Span) {
+        let is_step = count.ty.node.is_none() && matches!(count.value.constant(), Some(1 | -1));
+        match element.node {
+            _ if !element.is_untyped() || element.element().is_some() => {
+                self.note_on(count.ty.node, Use::Number, span);
+            }
+            memory if is_step => self.note_on(memory, Use::Walk, span),
+            memory => self.note_measure(memory, count, span),
         }
     }
-}
 
-fn innermost(mut ty: &CType) -> &CType {
-    while let Some(element) = ty.element() {
-        ty = element;
+    /// Gives the node of the distance between two pointers to `element`.
+    pub(super) fn note_distance(&mut self, element: &CType, span: Span) -> Option<Node> {
+        let memory = element.node.filter(|_| element.is_untyped())?;
+        let size = self.with_new_node(CType::int()).node?;
+        self.note(Use::Distance { memory, size }, span);
+        Some(size)
     }
-    ty
+
+    /// Gives the node of the result.
+    pub(super) fn note_arithmetic(
+        &mut self,
+        left: Option<Node>,
+        operator: Binary,
+        right: Option<Node>,
+        span: Span,
+    ) -> Option<Node> {
+        if operator.is_shift() {
+            self.note_on(right, Use::Number, span);
+            return left;
+        }
+        let divides = matches!(operator, Binary::Divide | Binary::Remainder);
+        let Some(divisor) = right else { return left };
+        if left.is_none() && !divides {
+            return right;
+        }
+        let result = self.with_new_node(CType::int()).node?;
+        if divides {
+            self.note(Use::Quotient { dividend: left, divisor, result }, span);
+        } else {
+            self.connect(left, Some(result));
+            self.connect(right, Some(result));
+        }
+        Some(result)
+    }
+
+    /// No size is 0 on one machine only.
+    pub(super) fn note_comparison(&mut self, left: &Typed, right: &Typed, span: Span) {
+        if !left.is_null() && !right.is_null() && left.ty.node.or(right.ty.node).is_some() {
+            self.note(Use::Comparison(left.ty.node, right.ty.node), span);
+        }
+    }
 }

@@ -32,20 +32,6 @@ impl Lowerer<'_> {
         written: &[Expression],
         span: Span,
     ) -> Fallible<Typed> {
-        let takes_size = matches!(&*callee.kind, ast::Kind::Name(name)
-            if name.text.contains("alloc") || name.text.starts_with("mem"));
-        let outer = std::mem::replace(&mut self.is_sizing_memory, takes_size);
-        let result = self.any_call(callee, written, span);
-        self.is_sizing_memory = outer;
-        result
-    }
-
-    fn any_call(
-        &mut self,
-        callee: &Expression,
-        written: &[Expression],
-        span: Span,
-    ) -> Fallible<Typed> {
         if let ast::Kind::Name(name) = &*callee.kind
             && self.meaning(&name.text).is_none()
             && super::builtin::is_builtin(&name.text)
@@ -190,20 +176,22 @@ impl Lowerer<'_> {
         if let Some((name, _)) = target.named.as_ref().filter(|_| signature.is_variadic) {
             self.check_format(name, signature.parameters.len(), &mut values, written);
         }
-        if let Some((name, _)) = &target.named
-            && let Some(result) = self.adapt_to_words(&name.text, &mut values, span)?
-        {
-            return Ok(result.after(steps));
+        let result = self.result_type(&signature.result);
+        let library =
+            target.named.as_ref().filter(|(name, _)| self.is_library_on_words(&name.text));
+        if let Some((name, _)) = library {
+            let memory = self.note_library_call(&name.text, &values, span);
+            self.connect(memory, result.target().and_then(|target| target.node));
+            if let Some(result) = self.adapt_to_words(&name.text, &mut values, span)? {
+                return Ok(result.after(steps));
+            }
         }
-        let mut arguments = Vec::new();
-        for (index, (value, written)) in values.into_iter().zip(written).enumerate() {
-            let argument = match signature.parameters.get(index).filter(|_| is_bound) {
-                Some(parameter) => self.assign_as(value, parameter, written.span)?,
-                None => self.promote_argument(value, written.span)?,
-            };
-            self.require(&argument.ty, written.span);
-            arguments.push(argument);
-        }
+        // What the library does with its arguments is noted already.
+        let facts = self.facts.take_if(|_| library.is_some());
+        let arguments =
+            self.pass(values, written, if is_bound { &signature.parameters } else { &[] });
+        self.facts = self.facts.take().or(facts);
+        let mut arguments = arguments?;
         let ty = match is_bound {
             true => target.ty,
             false => {
@@ -230,7 +218,6 @@ impl Lowerer<'_> {
         let Type::Function(ty) = ty.plain else { return Err(Reported) };
         let mut call =
             Call { callee, ty, arguments: into_arguments(arguments), result: None, span };
-        let result = signature.result.clone();
         self.require(&result, span);
         if !result.is_record() {
             return Ok(Typed::new(Kind::Call(call), result).after(steps));
@@ -240,6 +227,28 @@ impl Lowerer<'_> {
         call.result = Some(room);
         steps.push(Step::Discard(Kind::Call(call).into()));
         Ok(Typed::new(Kind::Address(room), result).after(steps))
+    }
+
+    /// Converts each value to its parameter's type.
+    fn pass(
+        &mut self,
+        values: Vec<Typed>,
+        written: &[Expression],
+        parameters: &[CType],
+    ) -> Fallible<Vec<Typed>> {
+        let mut arguments = Vec::new();
+        for (index, (value, written)) in values.into_iter().zip(written).enumerate() {
+            let argument = match parameters.get(index) {
+                Some(parameter) => self.assign_as(value, parameter, written.span)?,
+                None => {
+                    self.note_unnamed(&value.ty, written.span);
+                    self.promote_argument(value, written.span)?
+                }
+            };
+            self.require(&argument.ty, written.span);
+            arguments.push(argument);
+        }
+        Ok(arguments)
     }
 
     fn count_arguments(

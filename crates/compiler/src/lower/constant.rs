@@ -7,6 +7,7 @@ use super::Lowerer;
 use super::frame::NOWHERE;
 use super::operand::Typed;
 use crate::ast::{Binary, Expression};
+use crate::bytes::Use;
 use crate::ctype::CType;
 use crate::failure::Fallible;
 use crate::ir::{Class, Kind, Sign, Value};
@@ -75,6 +76,7 @@ impl Lowerer<'_> {
         what: &str,
     ) -> Fallible<i128> {
         let typed = self.integer(written)?;
+        self.note_on(typed.ty.node, Use::Number, written.span);
         self.integer_constant(&typed).ok_or_else(|| {
             let help = "name a number with `#define` or `enum`; a `const` variable is not enough";
             self.error(written.span, format!("{what} must be a constant"), help)
@@ -134,13 +136,18 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Turns a count of addresses into one of characters, which is what C counts in.
-    pub(super) fn in_characters(&mut self, addresses: Value, span: Span) -> Fallible<Typed> {
+    /// Turns a count of addresses in a `measured` type into one of characters, as C counts.
+    pub(super) fn in_characters(
+        &mut self,
+        addresses: Value,
+        measured: &CType,
+        span: Span,
+    ) -> Fallible<Typed> {
         let mut count = Typed::int(addresses);
         if let each @ 2.. = self.layout.size(&Type::CHAR) as i32 {
             count = self.arithmetic(count, Binary::Divide, Typed::int(each), span)?;
         }
-        let size_type = CType::from(Type::UNSIGNED);
+        let size_type = CType::from(Type::UNSIGNED).with_node(self.source_of(measured));
         match count.value.constant() {
             Some(count) => {
                 self.convert(Typed::new(count, Type::signed(Rank::Long)), &size_type, span)

@@ -18,7 +18,7 @@ impl Lowerer<'_> {
             Some(narrow) if narrow.rank < Rank::Int => {
                 let fits =
                     narrow.is_signed || self.layout.bits(narrow.rank) < self.layout.word_bits;
-                CType::from(if fits { Type::INT } else { Type::UNSIGNED })
+                CType::from(if fits { Type::INT } else { Type::UNSIGNED }).with_node(ty.node)
             }
             _ => ty.clone().unqualified(),
         }
@@ -53,9 +53,7 @@ impl Lowerer<'_> {
         if ty.plain == Type::BOOL && from.ty.plain != Type::BOOL {
             return Ok(Typed::new(self.zero_or_one(from, span)?, ty));
         }
-        if let (Some(view), Some(object)) = (ty.target(), from.ty.target()) {
-            self.overlay(view, object, span);
-        }
+        let ty = self.note_conversion(&from.ty, &ty, span);
         if let Some(constant) = self.convert_constant(&from, &ty, span) {
             return Ok(constant);
         }
@@ -85,27 +83,6 @@ impl Lowerer<'_> {
             value = Kind::Narrow(narrow, value).into();
         }
         Ok(Typed { value, ty })
-    }
-
-    /// Memory of the type `object` is seen as `view`, through a pointer or a union. Where every
-    /// scalar takes a word, a narrow view would not show the parts of a wide number.
-    pub(super) fn overlay(&mut self, view: &CType, object: &CType, span: Span) {
-        let bits = |mut ty: &CType| {
-            while let Some(element) = ty.element() {
-                ty = element;
-            }
-            match ty.integer() {
-                Some(integer) => Some(self.layout.bits(integer.rank)),
-                None => ty.plain.is_floating().then_some(u32::MAX),
-            }
-        };
-        let is_narrower = bits(view).zip(bits(object)).is_some_and(|(view, object)| view < object);
-        if is_narrower && !self.layout.has_bytes && !self.is_library {
-            let machine = self.program.capacity.machine;
-            let reason =
-                format!("{view} shares its bytes with {object}, and {machine} has only words");
-            self.misfit(syntax::Diagnostic::new(span, reason));
-        }
     }
 
     /// Whether every value of `inner` is one of `outer`.

@@ -18,10 +18,13 @@ impl Lowerer<'_> {
             Declaration::Names(specifiers, declarators) => (specifiers, declarators),
             Declaration::Assertion(claim, message) => {
                 if let Ok(0) = self.constant_expression(claim, "a static assertion") {
-                    self.refuse(
-                        claim.span,
-                        format!("this assertion fails: {}", text::excerpt(message, 200)),
-                    );
+                    let message = format!("this assertion fails: {}", text::excerpt(message, 200));
+                    // Mostly it asks for sizes, which another machine may have.
+                    if self.layout.has_bytes {
+                        self.refuse(claim.span, message);
+                    } else {
+                        self.misfit(Diagnostic::new(claim.span, message));
+                    }
                 }
                 return;
             }
@@ -206,7 +209,7 @@ impl Lowerer<'_> {
         let variable = self.add_local(self.describe(&name.text, name.span, &ty));
         self.bring_into_scope(name, variable, &ty)?;
         // A store to a bit-field reads its neighbours, which the checker must not find unset.
-        let has_bits = self.records.fields(&ty).is_some_and(|fields| fields.has_bits);
+        let has_bits = self.records.fields(&ty).is_some_and(|it| it.has_bits || it.has_low_parts);
         let zeros = Initializer::List(Vec::new(), span);
         let initializer = match initializer {
             Some(initializer) => initializer,

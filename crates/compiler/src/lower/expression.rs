@@ -173,6 +173,7 @@ impl Lowerer<'_> {
         if ty.is_record() && value.ty.is_like(&ty) {
             Ok(value)
         } else {
+            let ty = self.cast_type(&value.ty, ty);
             self.convert(value, &ty, span)
         }
     }

@@ -5,8 +5,9 @@ use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
 use super::frame::Frame;
-use super::operand::{Typed, unwrap_steps};
+use super::operand::unwrap_steps;
 use crate::ast::{self, Expression, Storage};
+use crate::bytes::Use;
 use crate::ctype::{CType, Signature};
 use crate::failure::{Fallible, Reported};
 use crate::ir::{Class, Definition, Kind, Step, Value, Variable};
@@ -15,7 +16,9 @@ use crate::limits;
 impl<'l> Lowerer<'l> {
     pub(super) fn function_type(&mut self, source: &ast::Function) -> Fallible<CType> {
         let base = self.base_type(&source.specifiers)?;
-        self.derive(base, &source.declarator.derivations, source.declarator.span)
+        let ty = self.derive(base, &source.declarator.derivations, source.declarator.span)?;
+        self.note_declaration(&source.name.text, &ty);
+        Ok(ty)
     }
 
     pub(super) fn function(&mut self, source: &'l ast::Function) -> Fallible<()> {
@@ -150,7 +153,11 @@ impl<'l> Lowerer<'l> {
                 None
             }
             Some(written) => {
-                let Typed { value, .. } = self.assigned(written, &ty)?;
+                let value = self.value(written)?;
+                if source.name.is("main") {
+                    self.note_on(value.ty.node, Use::Number, written.span);
+                }
+                let value = self.assign_as(value, &ty, written.span)?.value;
                 if ty.is_pointer() && points_into_frame(&value) {
                     let message =
                         "this is the address of a local, whose frame is gone after the return";

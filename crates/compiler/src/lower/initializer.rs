@@ -9,6 +9,7 @@ use syntax::Span;
 use super::Lowerer;
 use super::operand::Typed;
 use crate::ast::{Designator, Expression, Initializer, Kind};
+use crate::bytes::Use;
 use crate::ctype::CType;
 use crate::failure::Fallible;
 
@@ -118,7 +119,7 @@ impl Lowerer<'_> {
                 return Err(self.refuse(span, "there is no room for these values"));
             }
             for cursor in &stack {
-                self.choose_member(cursor, contents);
+                self.choose_member(cursor, span, contents);
             }
             match initializer {
                 Initializer::List(items, span) => _ = self.list(&part, items, *span, contents)?,
@@ -161,15 +162,16 @@ impl Lowerer<'_> {
             let cursor = Cursor { whole: slot, next: 0 };
             // An empty struct takes the value, and keeps nothing.
             let Some(first) = self.slot_at(&cursor) else { return Ok(()) };
-            self.choose_member(&cursor, contents);
+            self.choose_member(&cursor, written.span, contents);
             stack.push(cursor);
             slot = first;
         }
     }
 
     /// A union keeps only the values of the field that was named last.
-    fn choose_member(&self, cursor: &Cursor, contents: &mut Contents) {
+    fn choose_member(&mut self, cursor: &Cursor, span: Span, contents: &mut Contents) {
         if cursor.is_in_union() {
+            self.note_union_field(&cursor.whole.ty, cursor.next as usize, span);
             contents.has_gaps = true;
             let Slot { ty, offset, .. } = &cursor.whole;
             let key = (*offset, self.records.fields(ty).map_or(0, |fields| fields.depth));
@@ -264,6 +266,7 @@ impl Lowerer<'_> {
         span: Span,
         contents: &mut Contents,
     ) -> Fallible<()> {
+        self.note_store(&value, &slot.ty, span);
         let value = self.assign_as(value, &slot.ty, span)?;
         self.require(&slot.ty, span);
         self.forget(slot, contents);
@@ -281,6 +284,7 @@ impl Lowerer<'_> {
         else {
             return 0;
         };
+        self.note_on(element.node, Use::Character, text.span);
         let length = codes.len() as u32 + 1;
         let room = room.unwrap_or(length);
         if room < length - 1 {

@@ -9,6 +9,7 @@ use syntax::{Diagnostic, Span};
 use super::Lowerer;
 use super::operand::Typed;
 use crate::ast::{Case, Expression, Switch};
+use crate::bytes::Use;
 use crate::ctype::CType;
 use crate::failure::Fallible;
 use crate::ir::{Connective, Kind, Label, Relation, Step, Value, Variable};
@@ -189,6 +190,7 @@ impl Lowerer<'_> {
     fn dispatch(&mut self, switch: &Switch, labels: &[Label], end: Label) -> Fallible<()> {
         let (span, mut steps) = (switch.value.span, Vec::new());
         let mut value = self.integer(&switch.value)?;
+        self.note_on(value.ty.node, Use::Number, span);
         if !value.value.is_plain() {
             value = self.set_aside(value, span, &mut steps);
         }

@@ -214,6 +214,7 @@ impl Lowerer<'_> {
         storage: Option<Storage>,
     ) -> Fallible<usize> {
         let is_static = storage == Some(Storage::Static);
+        self.note_declaration(&name.text, &ty);
         let Some(&index) = self.linkage.by_name.get(&name.text) else {
             let index = self.linkage.add(name, ty, is_static);
             return self.define(name, Meaning::Linked(index)).map(|()| index);

@@ -25,6 +25,8 @@ pub struct Object {
     pub ty: CType,
     /// For a bit-field, where it lies in the integer at `location`.
     pub bits: Option<Bits>,
+    /// It is a narrow field of a union, and shares a word with a wider one.
+    pub is_low_part: bool,
 }
 
 impl Operand {
@@ -80,11 +82,16 @@ pub fn displaced(base: Value, offset: Value) -> Value {
 
 impl Object {
     pub fn new(location: Location, ty: CType) -> Self {
-        Self { location, ty, bits: None }
+        Self { location, ty, bits: None, is_low_part: false }
     }
 
     pub fn at(address: Value, ty: CType) -> Self {
         Self::new(Location::At { base: address, offset: 0.into() }, ty)
+    }
+
+    /// Whether storing to it reads what is around it.
+    pub fn is_part_of_word(&self) -> bool {
+        self.bits.is_some() || self.is_low_part
     }
 
     pub fn place(self) -> Place {

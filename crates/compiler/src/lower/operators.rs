@@ -51,14 +51,8 @@ impl Lowerer<'_> {
         rest: &[(Binary, Expression)],
     ) -> Fallible<Typed> {
         let (mut left, mut calls) = (self.value(first)?, 0);
-        let mut follows_size = self.is_size_of_number(first);
         for (operator, operand) in rest {
             let (right, span) = (self.value(operand)?, first.span.to(operand.span));
-            let is_size = self.is_size_of_number(operand);
-            if follows_size || is_size {
-                self.check_bit_count(*operator, if is_size { &left } else { &right }, span);
-            }
-            follows_size = is_size;
             left = self.arithmetic(left, *operator, right, span)?;
             // What the library computes has all that came before inside it.
             calls += u32::from(matches!(*left.value.kind, Kind::Call(_)));
@@ -87,11 +81,14 @@ impl Lowerer<'_> {
         } else {
             self.common_type(&left.ty, &right.ty)
         };
+        let ty = ty.with_node(None);
         let right_type = if operator.is_shift() { CType::int() } else { ty.clone() };
+        let node = self.note_arithmetic(left.ty.node, operator, right.ty.node, span);
         let (left, right) =
             (self.convert(left, &ty, span)?, self.convert(right, &right_type, span)?);
+        let ty = ty.with_node(node);
         if let Some(folded) = self.fold(&left, operator, &right, span) {
-            return Ok(folded);
+            return Ok(Typed { ty, ..folded });
         }
         self.require(&ty, span);
         let sign = sign(&ty);
@@ -192,10 +189,14 @@ impl Lowerer<'_> {
                     Typed::int(right.value),
                     span,
                 )?;
-                match size.constant() {
-                    Some(1) => Ok(distance),
-                    _ => self.arithmetic(distance, Binary::Divide, Typed::int(size), span),
-                }
+                let distance = match size.constant() {
+                    Some(1) => distance,
+                    _ => self.arithmetic(distance, Binary::Divide, Typed::int(size), span)?,
+                };
+                Ok(Typed::new(
+                    distance.value,
+                    CType::int().with_node(self.note_distance(&target, span)),
+                ))
             }
             _ => Err(self.cannot_combine(&operator.to_string(), &left.ty, &right.ty, span)),
         }
@@ -220,6 +221,7 @@ impl Lowerer<'_> {
 
     /// Turns a count of elements into a distance between addresses.
     pub(super) fn scale(&mut self, count: Typed, element: &CType, span: Span) -> Fallible<Value> {
+        self.note_offset(element, &count, span);
         let (count, size) = (self.convert(count, &CType::int(), span)?, self.size(element, span)?);
         match size.constant() {
             Some(1) => Ok(count.value),
@@ -238,7 +240,12 @@ impl Lowerer<'_> {
             Some(ty) if ty.is_scalar() => ty,
             _ => return Err(self.cannot_combine(&relation.to_string(), &left.ty, &right.ty, span)),
         };
-        let (left, right) = (self.convert(left, &ty, span)?, self.convert(right, &ty, span)?);
+        self.note_comparison(&left, &right, span);
+        // Pointers that are only compared keep apart what they point into.
+        let facts = self.facts.take();
+        let (left, right) = (self.convert(left, &ty, span), self.convert(right, &ty, span));
+        self.facts = facts;
+        let (left, right) = (left?, right?);
         if let (Some(left), Some(right)) = (real_constant(&left.value), real_constant(&right.value))
         {
             return Ok(Typed::int(i32::from(relation.holds(left, right))));
@@ -316,6 +323,10 @@ impl Lowerer<'_> {
             return Err(
                 self.refuse(span, format!("`?:` cannot choose between {} and {}", yes.ty, no.ty))
             );
+        };
+        let ty = match ty.target() {
+            Some(target) => self.with_new_node(target.clone()).pointer(),
+            None => self.with_new_node(ty),
         };
         let (yes, no) = match ty.is_scalar() {
             true => (self.convert(yes, &ty, span)?, self.convert(no, &ty, span)?),

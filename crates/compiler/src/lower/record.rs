@@ -1,6 +1,6 @@
 //! Structs and unions.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -17,7 +17,11 @@ use crate::token::Token;
 
 /// The fields of those that are defined, by address.
 #[derive(Default)]
-pub struct Records(HashMap<*const Record, Rc<Fields>>);
+pub struct Records {
+    fields: HashMap<*const Record, Rc<Fields>>,
+    /// Each field of a union that the program uses, by its index.
+    pub used_in_unions: BTreeSet<(*const Record, usize)>,
+}
 
 #[derive(Default)]
 pub struct Fields {
@@ -27,6 +31,7 @@ pub struct Fields {
     count: usize,
     pub has_const: bool,
     pub has_bits: bool,
+    pub has_low_parts: bool,
     pub depth: u32,
     /// One had an error, so it is no further error if a name is unknown.
     is_broken: bool,
@@ -34,11 +39,17 @@ pub struct Fields {
     record: Option<Arc<Record>>,
 }
 
+impl Fields {
+    fn types(&self) -> impl Iterator<Item = &CType> {
+        self.list.iter().map(|(_, ty)| ty)
+    }
+}
+
 impl Records {
     /// Those of a struct, or of the structs in an array.
     pub fn fields(&self, ty: &CType) -> Option<Rc<Fields>> {
         match &ty.plain {
-            Type::Record(record) => self.0.get(&Arc::as_ptr(record)).cloned(),
+            Type::Record(record) => self.fields.get(&Arc::as_ptr(record)).cloned(),
             _ => self.fields(ty.element()?),
         }
     }
@@ -101,6 +112,11 @@ impl Lowerer<'_> {
         let body = self.layout.body_with_widths(plain, record.is_union);
         let types = all.into_iter().filter(Member::is_field).map(|it| it.ty);
         fields.list = body.fields.iter().cloned().zip(types).collect();
+        fields.has_low_parts |=
+            record.is_union && fields.types().any(|ty| self.is_in_wider_word(ty, fields.types()));
+        for (field, ty) in &fields.list {
+            self.note_declaration(&format!("{record}.{}", field.name), ty);
+        }
         let sizes = body.fields.iter().map(|it| u64::from(self.layout.size(&it.ty)));
         let needed = if record.is_union { sizes.max().unwrap_or(0) } else { sizes.sum() };
         if written.is_packed && needed != u64::from(body.size) {
@@ -116,7 +132,7 @@ impl Lowerer<'_> {
             return Err(self.refuse(written.span, format!("`{record}` is defined twice")));
         }
         fields.record = Some(record.clone());
-        self.records.0.insert(Arc::as_ptr(record), fields.into());
+        self.records.fields.insert(Arc::as_ptr(record), fields.into());
         Ok(())
     }
 
@@ -145,6 +161,7 @@ impl Lowerer<'_> {
             let inner = self.records.fields(&member.ty).unwrap_or_default();
             fields.depth = fields.depth.max(inner.depth + u32::from(member.ty.depth));
             fields.has_bits |= inner.has_bits || member.width.is_some();
+            fields.has_low_parts |= inner.has_low_parts;
             fields.has_const |= inner.has_const || member.ty.is_const;
             let names: Vec<_> = match &*member.name {
                 "" => inner.by_name.iter().map(|(name, (_, span))| (name.clone(), *span)).collect(),
@@ -228,13 +245,13 @@ impl Lowerer<'_> {
         for index in self.path_to(&whole.ty, name)? {
             let fields = self.records.fields(&whole.ty).unwrap_or_default();
             let (field, ty) = &fields.list[index];
+            let mut is_low_part = false;
             if matches!(&whole.ty.plain, Type::Record(record) if record.is_union) {
-                for (_, other) in &fields.list {
-                    self.overlay(ty, other, name.span);
-                }
+                self.note_union_field(&whole.ty, index, name.span);
+                is_low_part = field.bits.is_none() && self.is_in_wider_word(ty, fields.types());
             }
             let ty = ty.clone().constant_if(whole.ty.is_const);
-            whole = Object { bits: field.bits, ..whole.part(field.offset, ty) };
+            whole = Object { bits: field.bits, is_low_part, ..whole.part(field.offset, ty) };
         }
         Ok(whole)
     }

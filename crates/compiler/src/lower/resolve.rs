@@ -11,6 +11,7 @@ use crate::ast::{
     Base, Binary, Declarator, Derivation, Enum, Expression, Parameters, Specifiers, Storage,
     TypeName, TypeOrValue,
 };
+use crate::bytes::Use;
 use crate::ctype::{CType, Signature};
 use crate::failure::{Fallible, Reported};
 use crate::ir::Step;
@@ -61,6 +62,7 @@ impl Lowerer<'_> {
         derivations: &[Derivation],
         span: Span,
     ) -> Fallible<CType> {
+        ty = self.with_new_node(ty);
         for derivation in derivations {
             ty = match derivation {
                 Derivation::Pointer { is_const } => ty.pointer().constant_if(*is_const),
@@ -103,6 +105,8 @@ impl Lowerer<'_> {
         self.complete(&element, "an array's element", span)?;
         let Some(written) = length else { return Ok(element.array(None)) };
         let length = self.integer(written)?;
+        let usage = if element.is_untyped() { Use::Request } else { Use::Number };
+        self.note_on(length.ty.node, usage, written.span);
         match self.integer_constant(&length) {
             Some(..0) => Err(self.refuse(written.span, "an array cannot have a negative length")),
             Some(length) if element.size_variable().is_none() => {

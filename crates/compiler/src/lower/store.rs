@@ -11,6 +11,7 @@ use super::frame::NOWHERE;
 use super::initializer::{Contents, Part};
 use super::operand::{ADD, Object, Typed};
 use crate::ast::{Initializer, TypeName};
+use crate::bytes::Use;
 use crate::ctype::CType;
 use crate::failure::Fallible;
 use crate::ir::{
@@ -217,6 +218,8 @@ impl Lowerer<'_> {
 
     pub(super) fn string_literal(&mut self, codes: &[u32], is_wide: bool, span: Span) -> Object {
         let element = CType::from(if is_wide { Type::INT } else { Type::CHAR });
+        let element = self.with_new_node(element);
+        self.note_on(element.node.filter(|_| !is_wide), Use::Text, span);
         let (ty, key) = (element.array(Some(codes.len() as u32 + 1)), (codes.to_vec(), is_wide));
         if let Some(&known) = self.linkage.strings.get(&key) {
             return self.named(known, &ty);
