@@ -128,7 +128,7 @@ impl Trial {
     pub fn under_gcc(&self) -> String {
         let folder = self.workplace();
         let options = "-std=gnu11 -w -fno-builtin -ffp-contract=off";
-        self.output_of(&format!("gcc {options} {} -o native", self.files[0].name()), &folder);
+        self.output_of(&format!("gcc {options} {} -o native -lm", self.files[0].name()), &folder);
         self.output_of("env ./native", &folder)
     }
 

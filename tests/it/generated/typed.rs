@@ -5,6 +5,7 @@
 //! - Loops count to a constant, and a function calls only earlier ones.
 
 mod expression;
+mod idioms;
 mod statement;
 mod writer;
 
@@ -12,7 +13,7 @@ use super::generator::Program;
 use super::types::{Needs, Record, Scalar, Type};
 use writer::{Function, Parameter, Variable, Writer};
 
-const HEADERS: [&str; 4] = ["stdarg.h", "stdio.h", "stdlib.h", "string.h"];
+const HEADERS: [&str; 6] = ["ctype.h", "math.h", "stdarg.h", "stdio.h", "stdlib.h", "string.h"];
 
 /// A conversion that is out of range is undefined, and hosts differ in the sign of a NaN.
 const FLOATING_HELPERS: &str = "\
@@ -26,6 +27,7 @@ pub fn generate(seed: u64, needs: Needs) -> Program {
         writer.line(format!("#include <{header}>"));
     }
     writer.line("#define MIX(sum, value) ((sum) = (sum) * 31U + (unsigned short)(value))");
+    writer.line(idioms::HELPERS);
     if needs == Needs::Bytes {
         writer.line(FLOATING_HELPERS);
     }

@@ -128,7 +128,7 @@ pub struct Record {
 impl Record {
     /// Its fields may be of the `earlier` records.
     pub fn any(needs: Needs, earlier: &[Type], random: &mut Random) -> Type {
-        let keyword = if random.one_in(6) && needs == Needs::Bytes { "union" } else { "struct" };
+        let keyword = if random.one_in(6) { "union" } else { "struct" };
         let field = |random: &mut Random| match random.between(0, 7) {
             0 => Type::Array(Type::Scalar(Scalar::any(needs, random)).into(), random.between(1, 3)),
             1 if !earlier.is_empty() => random.pick(earlier),

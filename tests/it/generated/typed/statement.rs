@@ -49,7 +49,7 @@ impl Writer {
     }
 
     fn statement(&mut self) {
-        match self.random.between(0, 19) {
+        match self.random.between(0, 22) {
             0..=2 => self.variable("", 3),
             3 if self.has_effects => self.variable("static ", 0),
             4 => {
@@ -83,11 +83,12 @@ impl Writer {
                 let call = self.call(&callee, 2);
                 self.line(call + ";");
             }
+            16..=18 => self.block("", Self::idiom),
             _ => self.assignment(),
         }
     }
 
-    fn assignment(&mut self) {
+    pub fn assignment(&mut self) {
         let Some((place, ty)) = self.place(true, |ty| !matches!(ty, Type::Array(..))) else {
             return self.variable("", 3);
         };
