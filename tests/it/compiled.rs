@@ -1,5 +1,7 @@
 //! The compiler follows a convention's file. The outputs of the two C programs come from gcc.
 
+mod small_machines;
+
 use rstest::rstest;
 
 use crate::command::{REJECTED, Sandbox};

@@ -264,15 +264,11 @@ fn globals_have_their_values_when_assembly_starts(#[case] name: &str, #[case] as
     sandbox.run(&format!("check {name} given.c")).exits(0);
 }
 
-#[rstest]
-#[case("int x = 0x1234; void *v = &x; unsigned char *p = v; printf(\"%d\", p[1]);", "18")]
-#[case("int x = 0x1234; char b[4]; memcpy(b, &x, sizeof x); printf(\"%d\", b[1]);", "18")]
-#[case("printf(\"%d\", (int)sizeof(int) * 8);", "32")]
-#[case("struct { char c; int i; } s; memset(&s, 1, sizeof s); printf(\"%x\", s.i);", "1010101")]
-fn a_machine_of_words_sits_out_of_what_needs_bytes(#[case] body: &str, #[case] output: &str) {
-    let sandbox = Sandbox::new().with("a.c", program(body));
-    assert_eq!(sandbox.run("run a.c").exits(0).text(), output);
-    sandbox.run("run a.c --convention ttk91").exits(REJECTED).tells("has only words");
+#[test]
+fn numeric_targets_count_from_the_start_of_the_assembly() {
+    let main = "int one(void);\nint main(void) { return one() - 1; }";
+    let assembly = "0 one: goto 3\n1 put_stack 9\n2 return\n3 put_stack 1\n4 return\n";
+    Sandbox::new().with("a.c", main).with("a.scope", assembly).run("run a.c a.scope").exits(0);
 }
 
 #[test]

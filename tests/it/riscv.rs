@@ -37,6 +37,7 @@ fn a_file_goes_to_the_machine_whose_syntax_it_has(
 #[case::register_as_immediate("addi a0, a0, a1", "`add` takes a register")]
 #[case::forgotten_label("main: li a0, 5\njal exit", "unknown label `exit`")]
 #[case::soft_float_call(".attribute arch, \"rv32i2p1_m2p0\"\ncall floor", "-mabi=ilp32d")]
+#[case::soft_float_abi(".attribute arch, \"rv32i2p1_d2p2\"\ncall floor\nmv a2,a0", "-mabi=ilp32d")]
 #[case::soft_float_routine(".option nopic\ncall __floatsisf", "floating point in software")]
 #[case::millicode(".option nopic\ncall t0, __riscv_save_0", "-msave-restore")]
 #[case::no_such_register("li t7, 1\nmv t0, t1", "`t0` to `t6`")]

@@ -73,7 +73,7 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
         &mut console,
         args.running.max_steps.unwrap_or(DEFAULT_MAX_STEPS),
     );
-    comparison.sitting_out = sitting_out;
+    comparison.sitting_out.extend(sitting_out);
     let pictures = comparison.frames(&args.at);
     if args.at != At::Deepest && pictures.iter().all(Option::is_none) {
         return Err(Failure::usage(

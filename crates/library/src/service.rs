@@ -1,6 +1,6 @@
 //! The one service that each machine offers, and what it remembers between calls.
 
-use machine::{Address, Fault, FaultKind, Host, Input, Stop, Word};
+use machine::{Address, Fault, FaultKind, Host, Input, Options, Stop, Word};
 
 use crate::call::Call;
 use crate::console::{Console, Stdin};
@@ -16,6 +16,8 @@ const WORK_PER_STEP: u64 = 32;
 #[derive(Clone)]
 pub struct Library {
     model: Model,
+    /// The machine's own instruction for reading a number stands for `scanf`.
+    reads_as_c: bool,
     stdin: Stdin,
     stdlib: stdlib::State,
     /// Where `strtok` goes on.
@@ -30,11 +32,26 @@ impl Library {
     pub fn new(model: Model) -> Self {
         Self {
             model,
+            reads_as_c: false,
             stdin: Stdin::default(),
             stdlib: stdlib::State::default(),
             next_token: 0,
             ctype_tables: ctype::Tables::default(),
             debt: 0,
+        }
+    }
+
+    /// For the program that is assembled with these options.
+    pub fn for_program(model: Model, options: &Options) -> Self {
+        let is_all_c = options.compiled_file.is_some() && options.dialect == Some("c");
+        Self { reads_as_c: is_all_c, ..Self::new(model) }
+    }
+
+    /// What a small machine's own instruction for reading a number gives.
+    pub fn read_number(&mut self, input: &mut Input, host: &mut dyn Host) -> Result<Word, Stop> {
+        match self.reads_as_c {
+            true => self.read_integer(input, host),
+            false => input.integer(host, self.model.word_bits),
         }
     }
 
@@ -106,16 +123,21 @@ impl Library {
         scanner.skip_blanks()?;
         let (start, is_at_end) = (scanner.position, scanner.peek()?.is_none());
         if let Some(integer) = scanner.integer(10)? {
-            let length = scanner.position;
-            console.consume(length);
-            return Ok(integer.signed(self.model.word_bits).0 as Word);
-        }
-        if is_at_end {
+            let (number, is_cut) = integer.signed(self.model.word_bits);
+            // A small machine says so if the number is too large for it.
+            if !is_cut || self.model.has_bytes() {
+                let length = scanner.position;
+                console.consume(length);
+                return Ok(number as Word);
+            }
+        } else if is_at_end {
             return Err(Fault::no_input().into());
         }
         scanner.position = start;
         let typed = scanner.take_while(|byte| !byte.is_ascii_whitespace())?;
-        Ok(Input::parse(&typed, self.model.word_bits)?)
+        let (number, length) = (Input::parse(&typed, self.model.word_bits)?, scanner.position);
+        console.consume(length);
+        Ok(number)
     }
 
     /// What `getchar` gives.

@@ -16,6 +16,7 @@ mod statement;
 
 use std::sync::Arc;
 
+use library::{Library, Model};
 use machine::{Assembled, Listing, Options};
 use strum::IntoEnumIterator;
 use syntax::{Diagnostic, FileId, Sources};
@@ -91,6 +92,7 @@ pub fn assemble(sources: &mut Sources, options: &Options) -> Assembled {
     });
     let mnemonics = program.mnemonics.clone();
     Ok(Box::new(Assembly {
+        library: Library::for_program(Model::words(16, 1), options),
         listing: Listing {
             end: end.into(),
             instructions,

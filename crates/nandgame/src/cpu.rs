@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use library::{Library, Model};
+use library::Library;
 use machine::{
     Address, Backend, Call, Disassembly, Host, Input, Interpreter, Machine, Observer, Register,
     Stop, Word,
@@ -34,10 +34,14 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    pub(crate) fn new(rom: Arc<Rom>, harness: Arc<Result<Harness, String>>) -> Self {
+    pub(crate) fn new(
+        rom: Arc<Rom>,
+        harness: Arc<Result<Harness, String>>,
+        library: Library,
+    ) -> Self {
         let ram = vec![0; RAM_WORDS].try_into().expect("the length is that of `Ram`");
         let (input, keyboard) = Default::default();
-        let (library, heap_end) = (Library::new(Model::words(16, 1)), HEAP_START);
+        let heap_end = HEAP_START;
         Self { a: 0, d: 0, pc: 0, ram, rom, harness, input, keyboard, library, heap_end, steps: 0 }
     }
 }

@@ -79,7 +79,7 @@ impl Bus for Devices<'_> {
     fn input(&mut self, port: u16) -> Result<u16, Stop> {
         Ok(match port {
             KEYBOARD => self.keyboard.look(self.input, self.host)?.into(),
-            _ => self.input.integer(self.host, u16::BITS)? as u16,
+            _ => self.library.read_number(self.input, self.host)? as u16,
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use library::Library;
 use machine::{Address, Convention, Listing, Machine, Program, Signature};
 
 use crate::Cpu;
@@ -14,6 +15,8 @@ pub struct Assembly {
     pub rom: Arc<Rom>,
     pub harness: Arc<Result<Harness, String>>,
     pub functions: Functions,
+    /// As each machine starts with it.
+    pub library: Library,
 }
 
 impl Program for Assembly {
@@ -22,7 +25,7 @@ impl Program for Assembly {
     }
 
     fn boot(&self) -> Box<dyn Machine> {
-        Box::new(Cpu::new(self.rom.clone(), self.harness.clone()))
+        Box::new(Cpu::new(self.rom.clone(), self.harness.clone(), self.library.clone()))
     }
 
     fn convention(&self) -> &'static Convention {

@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 
+use library::{Library, Model};
 use machine::{Address, Assembled, Listing, Options, Symbol, SymbolKind, Word};
 use strum::VariantNames;
 use syntax::{Case, Diagnostic, Diagnostics, Sources, Span, Symbols, Token, parse_integer, text};
@@ -14,7 +15,7 @@ use crate::program::Program;
 const MOST_INSTRUCTIONS: usize = 1_000_000;
 const MOST_LABELS: usize = 1_000_000;
 
-pub fn assemble(sources: &mut Sources, _: &Options) -> Assembled {
+pub fn assemble(sources: &mut Sources, options: &Options) -> Assembled {
     let mut assembler = Assembler::new();
     for line in sources.ids().flat_map(|file| sources.lines(file)) {
         let outcome = assembler.line(line.before_comment(&["//", ";"]));
@@ -27,7 +28,7 @@ pub fn assemble(sources: &mut Sources, _: &Options) -> Assembled {
             return Err(vec![Diagnostic::new(line.span, message)]);
         }
     }
-    Ok(Box::new(assembler.finish()?))
+    Ok(Box::new(assembler.finish(options)?))
 }
 
 struct Assembler<'a> {
@@ -123,29 +124,41 @@ impl<'a> Assembler<'a> {
         words.next().map_or(Ok(()), |word| Err(extra(opcode, word)))
     }
 
-    /// `numbered` gives the instruction that each printed number stands before.
-    fn target(&self, word: Token, numbered: &HashMap<Word, usize>) -> Result<Word, Diagnostic> {
+    /// `numbered` gives the instruction that each printed number stands before. Numbers count from
+    /// the instruction at `start`.
+    fn target(
+        &self,
+        word: Token,
+        start: Word,
+        numbered: &HashMap<Word, usize>,
+    ) -> Result<Word, Diagnostic> {
         if is_name(word) {
             return Ok(*self.labels.resolve("label", word)? as Word);
         }
-        let target = integer(word)?;
+        let written = integer(word)?;
+        let target = if written < 0 { written } else { written.saturating_add(start) };
         let agrees = self.numbers.get(target as usize) == Some(&Some(target));
         let Some(&printed) = numbered.get(&target).filter(|_| !agrees) else {
             return Ok(target);
         };
+        let index = printed - start as usize;
         let message = format!(
-            "a target is an instruction's index, but the line numbered {target} has index {printed}"
+            "a target is an instruction's index, but the line numbered {written} has index {index}"
         );
         let mut error = Diagnostic::new(word.span, message)
-            .label(self.statements[printed], format!("this is numbered {target}"))
+            .label(self.statements[printed], format!("this is numbered {written}"))
             .help("number the instructions from 0 without gaps, or jump to a label");
         if let Some(&indexed) = self.statements.get(target as usize) {
-            error = error.label(indexed, format!("this has index {target}"));
+            error = error.label(indexed, format!("this has index {written}"));
         }
         Err(error)
     }
 
-    fn finish(mut self) -> Result<Program, Vec<Diagnostic>> {
+    fn finish(mut self, options: &Options) -> Result<Program, Vec<Diagnostic>> {
+        // Compiled C may come first, and the indices in the files after it know nothing of that.
+        let is_compiled = |span: &&Span| Some(span.file) == options.compiled_file;
+        let start = self.statements.iter().take_while(is_compiled).count() as Word;
+        self.numbers.iter_mut().flatten().for_each(|number| *number = number.wrapping_add(start));
         let misnumbered = self.numbers.iter().enumerate().filter_map(|(index, &number)| {
             Some((number.filter(|&number| number as usize != index)?, index))
         });
@@ -154,7 +167,7 @@ impl<'a> Assembler<'a> {
             if self.errors.is_full() {
                 break;
             }
-            let target = self.target(word, &numbered);
+            let target = self.target(word, start, &numbered);
             self.code[index].operands[0] = self.errors.keep(target).unwrap_or(0);
         }
         self.errors.finish()?;
@@ -177,7 +190,7 @@ impl<'a> Assembler<'a> {
             mnemonics: self.mnemonics,
             ..Listing::default()
         };
-        Ok(Program::new(self.code, listing))
+        Ok(Program::new(self.code, listing, Library::for_program(Model::words(32, 4), options)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use library::{Library, Model};
+use library::Library;
 use machine::{
     Address, Backend, Disassembly, Host, Input, Interpreter, Machine, Observer, Register, Stop,
     Word,
@@ -61,14 +61,14 @@ impl State {
 }
 
 impl Cpu {
-    pub(crate) fn new(code: Arc<Code>) -> Self {
+    pub(crate) fn new(code: Arc<Code>, library: Library) -> Self {
         let state = State {
             registers: Registers::default(),
             stack: Vec::new(),
             memory: Memory::new(),
             input: Input::default(),
             added: 0,
-            library: Library::new(Model::words(32, 4)),
+            library,
         };
         Self { code, caller: None, state, steps: 0 }
     }

@@ -66,7 +66,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
             Print => self.print(b"")?,
             Read => {
                 self.check_room(1)?;
-                let number = self.input.integer(self.host, 32)?;
+                let number = self.library.read_number(self.input, self.host)?;
                 self.push(new(number))?;
             }
             Library => {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use library::Library;
 use machine::{Address, Convention, Listing, Machine, Signature};
 
 use crate::convention::PLATFORM;
@@ -12,6 +13,8 @@ use crate::{Cpu, scan};
 pub struct Program {
     code: Arc<Code>,
     listing: Listing,
+    /// As each machine starts with it.
+    library: Library,
 }
 
 pub struct Code {
@@ -23,10 +26,10 @@ pub struct Code {
 }
 
 impl Program {
-    pub fn new(instructions: Vec<Instruction>, listing: Listing) -> Self {
+    pub fn new(instructions: Vec<Instruction>, listing: Listing, library: Library) -> Self {
         let headroom = instructions.iter().map(|each| each.most_pushed()).fold(2, usize::max);
         let code = Code { fused: fuse::fuse(&instructions), instructions, headroom };
-        Self { code: Arc::new(code), listing }
+        Self { code: Arc::new(code), listing, library }
     }
 }
 
@@ -36,7 +39,7 @@ impl machine::Program for Program {
     }
 
     fn boot(&self) -> Box<dyn Machine> {
-        Box::new(Cpu::new(self.code.clone()))
+        Box::new(Cpu::new(self.code.clone(), self.library.clone()))
     }
 
     fn convention(&self) -> &'static Convention {

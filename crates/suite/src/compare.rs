@@ -11,6 +11,7 @@ mod run;
 mod table;
 
 use machine::{Host, Recording, Stop};
+use syntax::text::count;
 
 pub use alignment::{Alignment, Column, Meeting, shared_functions};
 pub use difference::{Difference, Side};
@@ -30,7 +31,7 @@ pub struct Comparison {
     pub differences: Vec<Difference>,
     /// Why they disagree, where that can be told.
     pub reasons: Vec<String>,
-    /// Whoever loaded the programs fills this in.
+    /// Whoever loaded the programs adds those that could not be loaded.
     pub sitting_out: Vec<Absence>,
 }
 
@@ -46,7 +47,7 @@ pub enum Verdict {
     /// All end normally, with the same output.
     Agree,
     Disagree,
-    /// All fault, after the same output.
+    /// All fault after the same output, or all overflow their stacks on the way to the same.
     AllFault,
     /// Some reach a limit, and nothing in the outputs differs so far.
     Unfinished,
@@ -67,11 +68,15 @@ pub fn compare_from(
 ) -> Comparison {
     let mut recording = Recording::default();
     let titles = titles(&programs);
-    let runs: Vec<Run> = (programs.into_iter().zip(starts).zip(titles))
+    let all: Vec<Run> = (programs.into_iter().zip(starts).zip(titles))
         .map(|((program, start), title)| {
             Run::new(title, program, start, host, &mut recording, max_steps)
         })
         .collect();
+    let absences: Vec<_> = all.iter().map(|run| outgrows_its_stack(run, &all)).collect();
+    let present = all.into_iter().zip(&absences).filter(|(_, absence)| absence.is_none());
+    let runs: Vec<Run> = present.map(|(run, _)| run).collect();
+    let sitting_out = absences.into_iter().flatten().collect();
 
     let verdict = verdict(&runs);
     let (mut differences, mut reasons) = (Vec::new(), Vec::new());
@@ -87,7 +92,27 @@ pub fn compare_from(
     }
     let replies = (0..recording.end()).filter_map(|position| recording.get(position)?.ok());
     let input = replies.flat_map(|reply| reply.bytes().to_vec()).collect();
-    Comparison { runs, verdict, input, differences, reasons, sitting_out: Vec::new() }
+    Comparison { runs, verdict, input, differences, reasons, sitting_out }
+}
+
+/// C sits out where the stack is too small for calls that the same C makes under another convention.
+fn outgrows_its_stack(run: &Run, all: &[Run]) -> Option<Absence> {
+    fn text(run: &Run) -> Option<&str> {
+        Some(run.program.sources().file(run.program.c_file()?).text())
+    }
+    let holds_it = |other: &Run| {
+        !other.has_overflowed()
+            && text(other) == text(run)
+            && other.costs.max_depth >= run.costs.max_depth
+            && other.output.starts_with(&run.output)
+    };
+    if !run.has_overflowed() || text(run).is_none() || !all.iter().any(holds_it) {
+        return None;
+    }
+    let (machine, depth) = (run.program.backend().title, run.costs.max_depth);
+    let reason =
+        format!("the stack of {machine} is full at a depth of {}", count(depth as u64, "call"));
+    Some(Absence { convention: run.program.convention().name, reason })
 }
 
 /// The runs' conventions if those all differ, or else their files if those do. Otherwise, for each
@@ -116,11 +141,14 @@ fn verdict(runs: &[Run]) -> Verdict {
         runs.iter().partition(|run| run.is_unfinished());
     let whole = finished.first().map(|run| &run.output).or(longest);
     let is_on_its_way = |run: &&Run| whole.is_some_and(|whole| whole.starts_with(&run.output));
+    let is_start_of_longest = |run: &Run| longest.is_some_and(|it| it.starts_with(&run.output));
     if !unfinished.is_empty()
         && unfinished.iter().all(is_on_its_way)
         && finished.iter().all(|run| run.matches(finished[0]))
     {
         Verdict::Unfinished
+    } else if runs.iter().all(|run| run.has_overflowed() && is_start_of_longest(run)) {
+        Verdict::AllFault
     } else if !runs.iter().all(|run| run.matches(&runs[0])) {
         Verdict::Disagree
     } else if matches!(runs[0].stop, Stop::Faulted(_)) {

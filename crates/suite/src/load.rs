@@ -1,6 +1,7 @@
 //! From source files to a program: choosing the machine, compiling C, and assembling.
 
 mod error;
+mod float_abi;
 mod globals;
 mod link;
 

@@ -67,7 +67,7 @@ impl Cpu {
             pc: 0,
             compared: None,
             memory,
-            devices: Devices::new(&program.image.paths),
+            devices: Devices::new(&program.image.paths, program.library.clone()),
             clues: Clues::default(),
             code_end,
             heap: WORDS..WORDS,

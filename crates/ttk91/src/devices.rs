@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use library::{Guest, Library, Model};
+use library::{Guest, Library};
 use machine::{Address, Fault, FaultKind, FileMode, Host, Input, Reply, Request, Stop, Word};
 use syntax::text;
 
@@ -34,7 +34,7 @@ struct File {
 }
 
 impl Devices {
-    pub fn new(paths: &Paths) -> Self {
+    pub fn new(paths: &Paths, library: Library) -> Self {
         let file = |path: &Option<Arc<str>>, default: &str| File {
             path: path.clone().unwrap_or_else(|| default.into()),
             handle: None,
@@ -44,12 +44,12 @@ impl Devices {
             stdin: file(&paths.stdin, "stdin"),
             unread: Input::default(),
             stdout: file(&paths.stdout, "stdout"),
-            library: Library::new(Model::words(32, 1)),
+            library,
         }
     }
 
     pub fn keyboard(&mut self, host: &mut dyn Host) -> Result<Word, Stop> {
-        self.keyboard.integer(host, 32)
+        self.library.read_number(&mut self.keyboard, host)
     }
 
     pub fn serve(

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use library::{Library, Model};
 use machine::{Address, Assembled, Convention, Flow, Listing, Machine, Options, Signature};
 use machine::{Symbol, Word};
 use syntax::{Diagnostic, Sources, Span};
@@ -46,6 +47,8 @@ pub struct Program {
     /// The addresses that some `CALL` names.
     pub called: HashSet<Address>,
     pub exits_from_fp: bool,
+    /// As each machine starts with it.
+    pub library: Library,
 }
 
 pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
@@ -77,6 +80,7 @@ pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
         lines: image.statements.iter().map(|it| sources.line_number(it.span)).collect(),
         called: called.collect(),
         exits_from_fp: options.dialect == Some(LECTURE),
+        library: Library::for_program(Model::words(32, 1), options),
         image,
         listing,
     }))

@@ -12,6 +12,8 @@ pub struct Style {
     pub jump: &'static str,
     /// Where a label cannot stand alone on a line, the instruction that does nothing.
     pub label_carrier: Option<&'static str>,
+    /// Where a jump to itself halts the machine, an instruction that keeps an empty loop going.
+    pub before_spinning: Option<&'static str>,
     /// The column of the mnemonics.
     pub indent: usize,
     /// The words that cannot be names, in lower case.

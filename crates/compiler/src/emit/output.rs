@@ -375,8 +375,17 @@ impl Output<'_> {
     }
 
     pub fn jump(&mut self, label: Label) {
+        if let Some(idle) = self.style.before_spinning.filter(|_| self.is_at(label)) {
+            self.emit(idle).note("a jump to itself would halt");
+        }
         self.branch(&format!("{} ", self.style.jump), label).flow = Flow::Jumps(label);
         self.end_of_flow();
+    }
+
+    /// Whether no instruction has been written since the label.
+    fn is_at(&self, label: Label) -> bool {
+        let mut since = self.lines.iter().rev().take_while(|line| line.form != Form::Instruction);
+        since.any(|line| line.flow == Flow::Arrives(label))
     }
 
     /// Control does not go on to the next line.

@@ -24,6 +24,7 @@ static STYLE: Style = Style {
     comment: ";",
     jump: "JUMP",
     label_carrier: Some("NOP"),
+    before_spinning: None,
     indent: 12,
     reserved: "nop store load in out add sub mul div mod and or xor shl shr not shra comp jump jneg
         jzer jpos jnneg jnzer jnpos jles jequ jgre jnles jnequ jngre call exit push pop pushr popr

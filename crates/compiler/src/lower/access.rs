@@ -139,6 +139,12 @@ impl Lowerer<'_> {
         if object.bits.is_some() {
             return Err(self.refuse(span, "a bit-field has no address"));
         }
+        if let Location::Named { variable, .. } = object.location
+            && self.frame.registers.contains(&variable)
+        {
+            let help = "take `register` out of its declaration";
+            return Err(self.error(span, "a `register` variable has no address", help));
+        }
         if object.is_low_part {
             self.needs_bytes("this points at a part of a number", span);
         }

@@ -189,7 +189,7 @@ impl Lowerer<'_> {
         // What the library does with its arguments is noted already.
         let facts = self.facts.take_if(|_| library.is_some());
         let arguments =
-            self.pass(values, written, if is_bound { &signature.parameters } else { &[] });
+            self.pass(values, written, span, if is_bound { &signature.parameters } else { &[] });
         self.facts = self.facts.take().or(facts);
         let mut arguments = arguments?;
         let ty = match is_bound {
@@ -234,18 +234,20 @@ impl Lowerer<'_> {
         &mut self,
         values: Vec<Typed>,
         written: &[Expression],
+        call: Span,
         parameters: &[CType],
     ) -> Fallible<Vec<Typed>> {
         let mut arguments = Vec::new();
-        for (index, (value, written)) in values.into_iter().zip(written).enumerate() {
+        for (index, value) in values.into_iter().enumerate() {
+            let span = written.get(index).map_or(call, |written| written.span);
             let argument = match parameters.get(index) {
-                Some(parameter) => self.assign_as(value, parameter, written.span)?,
+                Some(parameter) => self.assign_as(value, parameter, span)?,
                 None => {
-                    self.note_unnamed(&value.ty, written.span);
-                    self.promote_argument(value, written.span)?
+                    self.note_unnamed(&value.ty, span);
+                    self.promote_argument(value, span)?
                 }
             };
-            self.require(&argument.ty, written.span);
+            self.require(&argument.ty, span);
             arguments.push(argument);
         }
         Ok(arguments)
@@ -279,8 +281,15 @@ impl Lowerer<'_> {
                 problem = problem.label(place, "declared here");
             }
         }
-        if given < wanted || has_prototype {
+        let missing = signature.parameters.get(given..).unwrap_or_default();
+        if has_prototype || !missing.iter().all(CType::is_number) {
             return Err(self.report(problem));
+        }
+        if given < wanted {
+            let note = "without a prototype C allows that, and the others are 0 here";
+            self.reports.warnings.push(problem.note(note));
+            values.resize(wanted, Typed::int(0));
+            return Ok(());
         }
         self.reports
             .warnings

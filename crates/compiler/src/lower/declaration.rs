@@ -41,12 +41,22 @@ impl Lowerer<'_> {
                 }
                 Err(Reported) => Err(Reported),
             };
+            self.note_register(specifiers, name);
             if outcome.is_err() {
                 self.innermost()
                     .names
                     .entry(name.text.clone())
                     .or_insert((name.span, Meaning::Broken));
             }
+        }
+    }
+
+    pub(super) fn note_register(&mut self, specifiers: &Specifiers, name: &Token) {
+        if let (Some(Storage::Register), Some(&Meaning::Variable(variable, _))) =
+            (specifiers.storage, self.meaning(&name.text))
+            && self.is_evaluated
+        {
+            self.frame.registers.insert(variable);
         }
     }
 

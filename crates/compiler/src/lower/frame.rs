@@ -1,5 +1,7 @@
 //! The function that is being lowered: its variables, and the steps so far.
 
+use std::collections::HashSet;
+
 use syntax::{Diagnostic, Span, text};
 
 use super::Lowerer;
@@ -16,6 +18,8 @@ pub struct Frame<'l> {
     pub parameters: Vec<Declared>,
     pub locals: Vec<Declared>,
     pub local_words: u64,
+    /// The variables that are declared `register`.
+    pub registers: HashSet<Variable>,
     pub body: Vec<Entry>,
     /// The next step is the first of a statement.
     pub is_at_statement: bool,

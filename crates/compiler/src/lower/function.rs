@@ -104,6 +104,7 @@ impl<'l> Lowerer<'l> {
         declared.scope.start = 0;
         self.frame.parameters.push(declared);
         self.bring_into_scope(name, Variable::Parameter(self.frame.parameters.len() - 1), &ty)?;
+        self.note_register(&written.specifiers, name);
         self.require(&ty, name.span);
         self.complete(&ty, "this parameter", name.span)
     }

@@ -20,11 +20,15 @@ impl Lowerer<'_> {
             StatementKind::Block(statements) => {
                 self.in_block(span, |lowerer| lowerer.statements(statements))
             }
-            StatementKind::If { arms, otherwise } => self.choice(arms, otherwise.as_ref(), span),
+            StatementKind::If { arms, otherwise } => {
+                self.in_block(span, |lowerer| lowerer.choice(arms, otherwise.as_ref(), span))
+            }
             StatementKind::Loop(repeated) => {
                 self.in_block(span, |lowerer| lowerer.repeat(repeated, span))
             }
-            StatementKind::Switch(switch) => self.switch(switch, span),
+            StatementKind::Switch(switch) => {
+                self.in_block(span, |lowerer| lowerer.switch(switch, span))
+            }
             StatementKind::Label(name) => self.label(name),
             StatementKind::Case(index) => self.case(*index, span),
             StatementKind::Goto(name) => _ = self.as_statement(|lowerer| lowerer.goto(name, span)),

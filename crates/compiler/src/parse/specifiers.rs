@@ -29,7 +29,13 @@ pub fn is_specifier(word: &str) -> bool {
         || matches!(word, "typedef" | "extern" | "static" | "auto" | "register")
         || matches!(
             word,
-            "struct" | "union" | "enum" | "typeof" | "__typeof__" | "__builtin_va_list"
+            "struct"
+                | "union"
+                | "enum"
+                | "typeof"
+                | "__typeof"
+                | "__typeof__"
+                | "__builtin_va_list"
         )
 }
 
@@ -74,7 +80,7 @@ impl Parser<'_> {
                     found.base = Base::Plain(Type::argument_list());
                 }
                 "enum" if !has_type => found.base = self.enumeration()?,
-                "typeof" | "__typeof__" if !has_type => {
+                "typeof" | "__typeof" | "__typeof__" if !has_type => {
                     self.advance();
                     found.base = Base::TypeOf(Rc::new(self.type_or_value()?));
                 }

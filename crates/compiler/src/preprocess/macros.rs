@@ -75,6 +75,8 @@ impl Macros {
             ("__STDC__", "1"),
             ("__STDC_HOSTED__", "1"),
             ("__STDC_VERSION__", "199901"),
+            ("__SIZE_TYPE__", "unsigned"),
+            ("__PTRDIFF_TYPE__", "int"),
             ("__CALLFRAME__", "1"),
             ("__WORD_BITS__", &bits),
             // Fixed, so that a program always compiles to the same code.

@@ -38,6 +38,8 @@ fn what_is_left_out_is_named(#[case] statements: &str, #[case] feature: &str) {
 #[case("x = 1; /* open", "comment never ends")]
 #[case("puts(\"open);", "string never ends")]
 #[case("int y; int y;", "`y` is defined twice")]
+#[case("register int r; p = &r;", "a `register` variable has no address")]
+#[case("register struct s r; p = &r.count;", "a `register` variable has no address")]
 #[case("x = f(1, 2);", "`f` takes 1 argument, but this call has 2")]
 #[case("x = v();", "its call has no value")]
 #[case("x(1);", "not a function")]

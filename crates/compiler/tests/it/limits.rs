@@ -28,8 +28,6 @@ fn a_constant_must_fit_the_word_of_nandgame(#[case] fits: &str, #[case] wider: &
 #[case("scope", "x = x * 1.5;", "floating point")]
 #[case("scope", "x = sizeof(float);", "floating point")]
 #[case("ttk91", "x = x < 10000000000;", "wider than the 32-bit word")]
-#[case("ttk91", "x = *(char *)p;", "shares its bytes")]
-#[case("scope", "union { int i; char c[4]; } u = {1}; x = u.c[0];", "shares its bytes")]
 #[case("nandgame", "long n = x;", "wider than the 16-bit word")]
 fn a_machine_sits_out_of_what_it_cannot_compute(
     #[case] convention: &str,

@@ -116,6 +116,10 @@ impl Run {
         !matches!(self.stop, Stop::Halted(_) | Stop::Faulted(_))
     }
 
+    pub(super) fn has_overflowed(&self) -> bool {
+        matches!(&self.stop, Stop::Faulted(fault) if fault.kind == FaultKind::StackOverflow)
+    }
+
     pub(super) fn matches(&self, other: &Run) -> bool {
         self.output == other.output
             && std::mem::discriminant(&self.stop) == std::mem::discriminant(&other.stop)

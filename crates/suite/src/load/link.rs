@@ -13,6 +13,7 @@ use machine::{Convention, Options};
 use syntax::{Diagnostic, FileId, Source, Sources, Span, text};
 
 use super::error::LoadError;
+use super::float_abi;
 use super::globals::Initialised;
 use crate::{Isa, Loaded};
 
@@ -188,7 +189,7 @@ pub fn library_names(
         let spellings = [name.to_string(), name.to_ascii_lowercase()];
         if let Some(name) = spellings.into_iter().find(|it| library::definition(it).is_some())
             && !wanted.contains(&name)
-            && !passes_floats_otherwise(&name, span, sources)
+            && !float_abi::differs(&name, sources.file(span.file))
             && (Some(span.file) == compiled_file
                 || means_the_library(&name, span, sources, compiled_file.is_some()))
         {
@@ -219,30 +220,14 @@ fn means_the_library(name: &str, span: Span, sources: &Sources, has_c: bool) -> 
     is_called || is_compiled_or_declared || is_the_library_s_alone
 }
 
-/// Whether `name` takes or gives floating point, and `span` lies in RISC-V code for a machine
-/// without the D extension, which has such values in other registers than the library.
-fn passes_floats_otherwise(name: &str, span: Span, sources: &Sources) -> bool {
-    let has_floats = |text: String| names(&text).any(|word| word == "double" || word == "float");
-    let lacks_doubles = || {
-        let mut lines = sources.file(span.file).text().lines();
-        let line = lines.find(|line| line.contains(".attribute") && line.contains("\"rv32"));
-        let machine = line.and_then(|line| line.split('"').nth(1));
-        machine.is_some_and(|machine| {
-            let letters = machine.split("_z").next().unwrap_or_default();
-            !letters.contains(['d', 'g'])
-        })
-    };
-    library::prototype(name).is_some_and(has_floats) && lacks_doubles()
-}
-
 /// Says so where an undefined name is a C function that the library leaves out.
 pub fn name_omissions(errors: &mut [Diagnostic], sources: &Sources) {
     for error in errors {
         if let (Some(name), Some(span)) = (error.undefined.clone(), error.span())
-            && passes_floats_otherwise(&name, span, sources)
+            && float_abi::differs(&name, sources.file(span.file))
         {
             error.message = format!(
-                "the library's `{name}` takes floating point in `f` registers, and this file has none"
+                "the library's `{name}` has floating point in `f` registers, and this file has it in integer ones"
             );
             error.help = Some("compile with `-march=rv32imfd -mabi=ilp32d`".into());
         }

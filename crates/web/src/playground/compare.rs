@@ -99,7 +99,7 @@ fn run(
         None => Box::new(Buffers::new(work.input_lines())),
     };
     let mut comparison = compare_from(programs, starts, &mut *host, MOST_STEPS);
-    comparison.sitting_out = sitting_out;
+    comparison.sitting_out.extend(sitting_out);
     let mut data = ComparisonData::new(subject, &comparison, &At::Deepest);
     if !work.case.is_empty() {
         judge_case(&mut data, work, &comparison.runs);

@@ -18,6 +18,7 @@ static FACTS: Facts = Facts {
         comment: "#",
         jump: "j",
         label_carrier: None,
+        before_spinning: None,
         indent: 4,
         reserved:
             "main abs add addi addiu addu and andi b bal bc1f bc1fl bc1t bc1tl bc2f bc2fl bc2t

@@ -18,6 +18,7 @@ static FACTS: Facts = Facts {
         comment: "#",
         jump: "j",
         label_carrier: None,
+        before_spinning: None,
         indent: 4,
         reserved:
             "zero ra sp gp tp fp pc t0 t1 t2 t3 t4 t5 t6 s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11

@@ -25,6 +25,7 @@ impl Machine for Nandgame {
         comment: "#",
         jump: "GOTO",
         label_carrier: None,
+        before_spinning: Some("D = 0"),
         indent: 4,
         reserved: "a d sp args locals retval jgt jeq jge jlt jne jle jmp label define macro
             end_macro",

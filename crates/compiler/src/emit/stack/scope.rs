@@ -47,6 +47,7 @@ impl Machine for Scope {
         comment: "//",
         jump: "goto",
         label_carrier: None,
+        before_spinning: None,
         indent: 4,
         reserved: "talk num put_mem push_stack pop_stack put_stack get_stack set_stack clear_stack
             add_stack add subtract multiply divide modulus equal goto ifn_goto call scope get_scope
