@@ -2,7 +2,7 @@
 //!
 //! Moving a `char` there moves the whole word, so a program's own `memcpy` or `swap` works on any
 //! type. Only computing with one can go wrong: the word may have been stored with the other sign,
-//! or be a whole number of which the program expects one byte.
+//! or be a whole number of which the program reads the first byte.
 
 use convention::{Integer, Rank, Type};
 use syntax::Diagnostic;
@@ -74,7 +74,8 @@ impl Rewrite for Narrowing {
 
     fn step(&self, step: &mut Step) {
         if let Step::Assign(to, value) = step
-            && let Kind::Narrow(_, whole) = &*value.kind
+            && let Kind::Narrow(integer, whole) = &*value.kind
+            && to.ty == Type::Integer(*integer)
             && matches!(&*whole.kind, Kind::Load(from) if from.ty == to.ty)
         {
             *value = whole.clone();

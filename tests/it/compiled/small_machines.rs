@@ -122,6 +122,11 @@ fn what_needs_bytes_sits_out(#[case] above: &str, #[case] body: &str, #[case] ou
     "1 1"
 )]
 #[case::either_sign("short a = -2; unsigned short b = -2;", "SHOW(memcmp(&a, &b, sizeof a));", "0")]
+#[case::cut_beside_unsigned_bytes(
+    "unsigned char u[] = {1};",
+    "int y = (char)x; SHOW(y + *u);",
+    "53"
+)]
 #[case::tagged_union(
     "struct { int tag; union { char c; int i; } as; } two[] = {{0, {'a'}}, {1, {.i = 300}}};",
     "for (int k = 0; k < 2; k++) SHOW(two[k].tag ? two[k].as.i : two[k].as.c);",
