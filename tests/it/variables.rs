@@ -335,3 +335,15 @@ fn a_struct_has_its_fields_while_it_is_still_in_registers() {
         assert_eq!(variables, ["q.c 'a'", "q.d 'b'", "q.s -3", "q.x 0"], "{convention}");
     }
 }
+
+#[test]
+fn a_hidden_variable_is_told_from_the_one_that_hides_it() {
+    let text =
+        "int f(void) { int c = 3; { int c = 77; return c - 77; } }\nint main(void) { return f(); }";
+    for convention in CONVENTIONS {
+        let rows = labelled(text, convention, "f");
+        for wanted in ["outer local c = 3", "local c = 77"] {
+            assert!(rows.contains(&wanted.into()), "{convention}: {rows:#?}");
+        }
+    }
+}

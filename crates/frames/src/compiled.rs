@@ -75,6 +75,15 @@ impl DebugVariable {
         let stretch = self.homes.iter().rfind(|(code, _)| code.contains(&address));
         stretch.map(|&(_, home)| home)
     }
+
+    /// Where it lives when it has a value, and no call is under way.
+    pub fn usual_home(&self) -> Option<Home> {
+        self.homes.iter().find_map(|&(_, home)| match home {
+            Home::Perhaps(register) => Some(Home::Register(register)),
+            Home::Nowhere | Home::Lost => None,
+            _ => Some(home),
+        })
+    }
 }
 
 impl DebugInfo {

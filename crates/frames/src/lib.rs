@@ -38,4 +38,4 @@ pub use monitor::{CallEvent, Events, Monitor, Staging};
 pub use outline::Outline;
 pub use role::Role;
 pub use state::{Handed, Moment};
-pub use view::{Frame, Row, View};
+pub use view::{Frame, FrameId, Row, View};

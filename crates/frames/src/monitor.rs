@@ -16,7 +16,7 @@ use crate::invocation;
 use crate::meter::Meter;
 use crate::sites::{BOUNDARY, Sites};
 use crate::state::{Handed, State};
-use crate::view::Ended;
+use crate::view::{Ended, FrameId};
 use crate::{Allowance, ChainLink, Costs, Finding, Limit, Moment, Outline, Traffic, View};
 
 /// Calls of the C library give none.
@@ -205,6 +205,11 @@ impl Monitor {
     /// The user's open calls, innermost first, with the middle of a long chain folded.
     pub fn chain(&self) -> Vec<ChainLink> {
         invocation::chain(&self.state)
+    }
+
+    /// None if fewer calls are open.
+    pub fn frame_id(&self, depth: usize) -> Option<FrameId> {
+        FrameId::of(&self.state, depth)
     }
 
     /// The instruction that made the innermost open call.

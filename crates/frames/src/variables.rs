@@ -1,5 +1,7 @@
 //! Where the variables of an open call live now. For C the compiler has said, and nothing is guessed.
 
+use std::collections::HashSet;
+
 use machine::convention::{Base, Home, Layout, Link, Party, Passed, Position, Type};
 use machine::{Address, Place, Register, Variable};
 
@@ -16,11 +18,19 @@ pub struct Located {
     pub site: Site,
     /// What the pointers in it may have been made from.
     pub bases: Vec<Base>,
+    /// For one of C: where the function's body keeps it, which may not be where it is now.
+    pub home: Option<Site>,
+    /// A variable of an inner block has taken its name.
+    pub is_hidden: bool,
 }
 
 impl Located {
     pub fn new(name: Option<String>, ty: Type, role: Role, site: Site) -> Self {
-        Self { name, ty, role, site, bases: Vec::new() }
+        Self { name, ty, role, site, bases: Vec::new(), home: None, is_hidden: false }
+    }
+
+    pub fn at_home(&self) -> Self {
+        Self { site: self.home.as_ref().unwrap_or(&self.site).clone(), ..self.clone() }
     }
 }
 
@@ -154,7 +164,16 @@ impl<'a> Locator<'a> {
             };
             let role = if is_parameter { Role::Argument(index as u32 + 1) } else { Role::Local };
             let located = Located::new(Some(variable.name.clone()), ty, role, site);
-            found.push(Located { bases: variable.bases.clone(), ..located });
+            let home = match variable.usual_home() {
+                Some(Home::Register(register)) => Some(self.whole_register(register, &located.ty)),
+                Some(Home::Frame(offset)) => Some(Site::Memory(self.in_frame(offset))),
+                _ => None,
+            };
+            found.push(Located { bases: variable.bases.clone(), home, ..located });
+        }
+        let mut names = HashSet::new();
+        for variable in found.iter_mut().rev().filter(|it| !it.role.serves_a_variable()) {
+            variable.is_hidden = !names.insert(variable.name.clone());
         }
         found
     }
@@ -331,7 +350,6 @@ impl<'a> Locator<'a> {
 
     fn in_register(&self, register: Register, ty: &Type) -> Site {
         let state = self.state;
-        let layout = state.convention.platform.layout;
         // Views draw only the innermost frames, so this is a short way.
         for callee in self.depth + 1..=state.depth() {
             let changes = state.calls.changes_at(callee);
@@ -347,11 +365,13 @@ impl<'a> Locator<'a> {
         let is_spoilt = self.is_calling
             && !state.roles.preserved.contains(register)
             && state.registers[register].writer > state.calls.at(self.depth).serial;
+        if is_spoilt { Site::Nowhere } else { self.whole_register(register, ty) }
+    }
+
+    fn whole_register(&self, register: Register, ty: &Type) -> Site {
+        let layout = self.state.convention.platform.layout;
         let size = layout.size(ty).max(layout.word_size);
-        match is_spoilt {
-            true => Site::Nowhere,
-            false => Site::Parts(vec![Part { offset: 0, size, place: Place::Register(register) }]),
-        }
+        Site::Parts(vec![Part { offset: 0, size, place: Place::Register(register) }])
     }
 
     /// Whether the function has written `register` since its variable there was declared.

@@ -9,7 +9,7 @@ mod rows;
 use machine::convention::{Bits, Layout, Location, ResultPlace, Type, Value};
 use machine::{Address, Machine, Place, Register, Word};
 
-pub use frame::Frame;
+pub use frame::{Frame, FrameId};
 pub use rows::Row;
 
 use crate::Invocation;
@@ -106,6 +106,11 @@ impl<'a> View<'a> {
         (outermost..=state.depth()).rev().filter(|&depth| !state.calls.at(depth).is_library)
     }
 
+    /// Whether the function at `depth` is written in C.
+    pub fn is_compiled(&self, depth: usize) -> bool {
+        self.state.function_at(depth).compiled.is_some()
+    }
+
     /// How many [`View::depths`] there are.
     pub fn frame_count(&self) -> usize {
         let has_start_up = self.state.has_called_main && self.state.depth() > 0;
@@ -188,10 +193,16 @@ impl<'a> View<'a> {
         work(&Pointers { state: self.state, next: self.machine.pc(), load: &load })
     }
 
-    /// The value at `address` in a few characters.
-    pub fn show_at(&self, ty: &Type, address: Address) -> String {
-        let (depth, bases) = bases_at(self.state, self.machine.pc(), address).unwrap_or_default();
-        self.show(ty, &self.read(ty, address), Lineage { depth, bases: &bases })
+    /// The value that starts at `place`, in a few characters.
+    pub fn show_at(&self, ty: &Type, place: Place) -> String {
+        let size = self.layout().size(ty).max(self.layout().word_size);
+        let value = self.read_parts(ty, None, 0, &[Part { offset: 0, size, place }]);
+        let known = match place {
+            Place::Memory(address) => bases_at(self.state, self.machine.pc(), address),
+            _ => None,
+        };
+        let (depth, bases) = known.unwrap_or_default();
+        self.show(ty, &value, Lineage { depth, bases: &bases })
     }
 
     fn show(&self, ty: &Type, value: &Value, lineage: Lineage) -> String {
@@ -203,11 +214,6 @@ impl<'a> View<'a> {
             }
             _ => value.brief(),
         }
-    }
-
-    /// What a register holds, as its kind of register is read; `?` if nothing has set it.
-    pub fn show_register(&self, register: Register) -> String {
-        registers::show(self, register)
     }
 
     /// The pointers that point at the first free word, and that word's address.
@@ -227,12 +233,6 @@ impl<'a> View<'a> {
     pub fn frame_pointers_set(&self) -> usize {
         let pointers = self.state.convention.frame_pointers.iter();
         pointers.filter(|pointer| !self.state.is_untouched(pointer.register)).count()
-    }
-
-    /// The frame of the open call at `depth`. Every variable is in it. Of the other words, the
-    /// middle ones are left out if there would be more than `most_rows`.
-    pub fn frame(&self, depth: usize, most_rows: usize) -> Frame {
-        frame::draw(self, depth, most_rows)
     }
 
     fn word(&self, address: Address) -> Option<Word> {

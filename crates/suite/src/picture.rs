@@ -93,10 +93,18 @@ impl Loaded {
         registers.iter().map(|&register| self.backend().register_name(register)).collect()
     }
 
+    /// None for code that the compiler wrote unasked, which has only a line of assembly.
+    fn users_line(&self, address: Address) -> Option<usize> {
+        match self.outline.origin(address) {
+            Some(origin) if origin.span.is_none() => None,
+            _ => self.line(address),
+        }
+    }
+
     fn frame_picture(&self, frame: Frame) -> FramePicture {
         FramePicture {
             title: frame.invocation.to_string(),
-            line: frame.invocation.called_from.and_then(|site| self.line(site)),
+            line: frame.invocation.called_from.and_then(|site| self.users_line(site)),
             function: frame.invocation.function,
             slots: frame.slots.into_iter().map(|row| self.word_picture(row)).collect(),
             registers: frame.registers.into_iter().map(|row| self.word_picture(row)).collect(),
@@ -122,7 +130,7 @@ impl Loaded {
                     .map(|it| it as Word),
             },
             shown: site.map_or(row.shown, |site| self.place(site)),
-            line: site.and_then(|site| self.line(site)),
+            line: site.and_then(|site| self.users_line(site)),
             pointers: self.names(&row.pointers),
             points_at: row.points_at,
             skipped: row.skipped,
@@ -146,6 +154,12 @@ impl Loaded {
                 ("hidden: where the result goes".into(), "result at".into())
             }
             (Role::ListPointer, _) => ("hidden: where the ... are".into(), "... at".into()),
+            (Role::Argument(number), Some(name)) if row.is_hidden => {
+                (format!("argument {number} (outer {name})"), format!("arg outer {name}"))
+            }
+            (Role::Local, Some(name)) if row.is_hidden => {
+                (format!("outer local {name}"), format!("outer {name}"))
+            }
             (Role::Argument(number), Some(name)) => {
                 (format!("argument {number} ({name})"), format!("arg {name}"))
             }

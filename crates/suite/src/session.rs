@@ -24,15 +24,18 @@
 //! # Ok::<(), callframe_suite::LoadError>(())
 //! ```
 
+mod before;
 mod console;
 mod history;
 mod landmarks;
+mod leg;
 mod names;
 mod outside;
 mod probe;
 mod scout;
 mod snapshot;
 mod travel;
+mod watch;
 
 use frames::Finding;
 use machine::{Address, Host, Place, Word};
@@ -44,11 +47,12 @@ pub use scout::Scout;
 pub use snapshot::{FileText, FindingNote, InstructionText, NamedWord, Snapshot};
 
 use crate::{CheckedRun, Loaded};
+use before::Before;
 use history::{History, State};
 use landmarks::Landmarks;
+use leg::Leg;
 use outside::Outside;
-use snapshot::Before;
-use travel::Leg;
+use watch::Watch;
 
 pub struct Session {
     /// Whether a step is one instruction rather than one line.
@@ -141,16 +145,6 @@ impl Serialize for Status {
     }
 }
 
-/// Something with a name that holds a value.
-#[derive(Clone)]
-struct Watch {
-    name: String,
-    /// The register or the word that it starts in.
-    place: Place,
-    /// Its type and its own address, where it is in memory and the type is known.
-    typed: Option<(machine::convention::Type, Address)>,
-}
-
 impl Session {
     /// `start` has not run yet. `outside` is asked once for each input, time and file operation;
     /// where it answers [`Stop::Waiting`](machine::Stop), the session waits for typed input. The
@@ -233,7 +227,7 @@ impl Session {
     /// Starts or stops watching what [`Session::place`] takes `name` for.
     pub fn toggle_watch(&mut self, name: &str) -> Result<(), String> {
         let new = self.find(name)?;
-        match self.watches.iter().position(|watch| watch.place == new.place) {
+        match self.watches.iter().position(|watch| watch.is_same(&new)) {
             Some(position) => drop(self.watches.remove(position)),
             None => self.watches.push(new),
         }

@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
+use ratatui::layout::Rect;
 use strum::VariantArray;
 use suite::session::{FileText, Line, Motion, Session, Snapshot, Status, Stride};
 use syntax::text::excerpt;
 
-use super::keys::{self, Action};
-use super::pane::{Pane, Scroll, expand_tabs};
+use super::keys::{self, Action, Question};
+use super::pane::{self, Pane, Scroll, expand_tabs};
 
 /// A few milliseconds of running.
 const SPELL: Duration = Duration::from_millis(5);
@@ -58,20 +60,6 @@ pub enum Mode {
     Report(usize),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
-pub enum Question {
-    #[strum(to_string = "break at (line, function or label)")]
-    Breakpoint,
-    #[strum(to_string = "watch (register, variable or address)")]
-    Watch,
-    #[strum(to_string = "last write of (register, variable or address)")]
-    LastWrite,
-    #[strum(to_string = "memory at (label, address or register; nothing hides it)")]
-    Memory,
-    #[strum(to_string = "go to step")]
-    Step,
-}
-
 impl App {
     /// With breakpoints it runs to the first; otherwise only through start-up code.
     pub fn new(
@@ -116,6 +104,12 @@ impl App {
 
     pub fn scroll(&mut self, pane: Pane) -> &mut Scroll {
         &mut self.scrolls[pane as usize]
+    }
+
+    /// Draws a pane's heading, and gives the room under it.
+    pub fn open(&mut self, frame: &mut Frame, area: Rect, pane: Pane, title: &str) -> Rect {
+        self.scroll(pane).is_shown = !area.is_empty();
+        pane::open(frame, area, title, self.focus == pane)
     }
 
     pub fn is_running(&self) -> bool {

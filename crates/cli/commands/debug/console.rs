@@ -56,7 +56,7 @@ impl Rows {
 
 pub fn draw(app: &mut App, frame: &mut Frame, area: Rect) {
     let title = if app.is_waiting() { "Console: type here" } else { "Console" };
-    let area = pane::open(app, frame, area, Pane::Console, title);
+    let area = app.open(frame, area, Pane::Console, title);
     let mut rows = Rows { lines: vec![Line::default()], width: area.width.into(), column: 0 };
     if app.snapshot.console_dropped > 0 {
         rows.write(&format!("[{} earlier bytes]\n", app.snapshot.console_dropped), Stream::Error);

@@ -97,7 +97,7 @@ fn panes(app: &mut App, frame: &mut Frame, area: Rect) {
 fn list_findings(app: &mut App, frame: &mut Frame, area: Rect) {
     let count = app.reports();
     let title = format!("Findings ({count}): f explains");
-    let area = pane::open(app, frame, area, Pane::Findings, &title);
+    let area = app.open(frame, area, Pane::Findings, &title);
     let cursor = app.scroll(Pane::Findings).settle(count, None);
     let rows = app.scroll(Pane::Findings).window(cursor, count, area).map(|index| {
         let (kind, text, is_ahead) = match app.snapshot.findings.get(index) {
@@ -146,7 +146,7 @@ fn report(app: &mut App, frame: &mut Frame, area: Rect, index: usize) {
 }
 
 fn page(app: &mut App, frame: &mut Frame, area: Rect, title: &str, lines: Vec<Line>) {
-    let area = pane::open(app, frame, area, Pane::Page, title);
+    let area = app.open(frame, area, Pane::Page, title);
     let tops = lines.len().saturating_sub(area.height.into()) + 1;
     let top = app.scroll(Pane::Page).settle(tops, None);
     pane::fill(frame, area, lines.into_iter().skip(top));

@@ -4,8 +4,6 @@ use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use suite::session::Motion::{self, Backward, Forward};
 use suite::session::Stride::{Continue, Out, Over, Step};
 
-use super::app::Question;
-
 #[derive(Clone, Copy)]
 pub enum Action {
     Go(Motion),
@@ -23,6 +21,20 @@ pub enum Action {
     Findings,
     Help,
     Quit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+pub enum Question {
+    #[strum(to_string = "break at (line, function or label)")]
+    Breakpoint,
+    #[strum(to_string = "watch (register, variable or address)")]
+    Watch,
+    #[strum(to_string = "last write of (register, variable or address)")]
+    LastWrite,
+    #[strum(to_string = "memory at (label, address or register; nothing hides it)")]
+    Memory,
+    #[strum(to_string = "go to step")]
+    Step,
 }
 
 const PAGE: isize = 10;

@@ -7,8 +7,6 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Borders, Paragraph};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::app::App;
-
 /// In the order of Tab.
 #[derive(Clone, Copy, PartialEq, Eq, strum::VariantArray)]
 pub enum Pane {
@@ -67,10 +65,9 @@ impl Scroll {
 }
 
 /// Draws the heading, and gives the room under it.
-pub fn open(app: &mut App, frame: &mut Frame, area: Rect, pane: Pane, title: &str) -> Rect {
-    app.scroll(pane).is_shown = !area.is_empty();
+pub fn open(frame: &mut Frame, area: Rect, title: &str, has_focus: bool) -> Rect {
     let title = Line::from(format!(" {title} ")).not_dim().bold();
-    let title = if app.focus == pane { title.reversed() } else { title };
+    let title = if has_focus { title.reversed() } else { title };
     let block = Block::new().borders(Borders::TOP).border_style(Style::new().dim()).title(title);
     frame.render_widget(&block, area);
     block.inner(area)

@@ -21,7 +21,7 @@ pub fn draw(app: &mut App, frame: &mut Frame, area: Rect, pane: Pane) {
         Pane::Assembly => "Assembly".into(),
         _ => name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned(),
     };
-    let area = pane::open(app, frame, area, pane, &title);
+    let area = app.open(frame, area, pane, &title);
 
     // By instruction, the next statement is unfolded into the rows below it.
     let is_c = suite::is_c(&app.files[file].name);

@@ -53,7 +53,7 @@ struct Columns {
 }
 
 pub fn draw(app: &mut App, frame: &mut Frame, area: Rect) {
-    let area = pane::open(app, frame, area, Pane::Frames, "Frames");
+    let area = app.open(frame, area, Pane::Frames, "Frames");
     let stack = app.snapshot.stack.clone();
     let rows = rows(&stack);
     let scroll = app.scroll(Pane::Frames);

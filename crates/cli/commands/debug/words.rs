@@ -58,7 +58,7 @@ pub fn draw(app: &mut App, frame: &mut Frame, area: Rect, pane: Pane, words: &[N
         _ if words.iter().any(|word| word.address.is_some()) => "Registers and data",
         _ => "Registers",
     };
-    let area = pane::open(app, frame, area, pane, title);
+    let area = app.open(frame, area, pane, title);
     let values: Vec<_> = words.iter().map(|word| shown(app, word.value, &word.shown)).collect();
     let name_width =
         words.iter().map(|word| word.name.width()).max().unwrap_or(0).min(LONGEST_NAME);

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use machine::Address;
 use machine::convention::Type;
+use machine::{Address, Place};
 
-use super::{Row, View, registers, roles, rows};
+use super::rows::{self, Row};
+use super::{View, registers, roles};
 use crate::Invocation;
 use crate::passing::Passing;
 use crate::role::Role;
+use crate::state::State;
 use crate::variables::{Located, Site};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +22,47 @@ pub struct Frame {
     pub registers: Vec<Row>,
 }
 
-pub fn draw(view: &View, depth: usize, most_rows: usize) -> Frame {
+/// Calls that have the same one keep their variables in the same places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrameId {
+    pub depth: usize,
+    function: u32,
+    entry: i32,
+}
+
+impl FrameId {
+    pub(crate) fn of(state: &State, depth: usize) -> Option<Self> {
+        let call = state.calls.at(depth);
+        let id = Self { depth, function: call.function, entry: call.extent.entry };
+        (depth <= state.depth()).then_some(id)
+    }
+}
+
+impl View<'_> {
+    /// The frame of the open call at `depth`. Every variable is in it. Of the other words, the
+    /// middle ones are left out if there would be more than `most_rows`.
+    pub fn frame(&self, depth: usize, most_rows: usize) -> Frame {
+        draw(self, depth, most_rows)
+    }
+
+    /// What `name` means in that frame: a variable, or an element or a field of one. It is drawn at
+    /// its home, the place where the function's body keeps it.
+    pub fn home_of(&self, depth: usize, name: &str) -> Option<Row> {
+        let mut visible = self.variables(depth).into_iter().filter(|it| !it.is_hidden);
+        visible.find_map(|variable| rows::named(self, depth, &variable.at_home(), name))
+    }
+
+    /// The variable with this `name` and `home` as it is now, if it is in scope.
+    pub fn variable(&self, depth: usize, name: &str, home: Place) -> Option<Row> {
+        let is_it = |variable: &Located| {
+            let row = rows::named(self, depth, &variable.at_home(), name);
+            row.is_some_and(|row| row.place == Some(home))
+        };
+        rows::named(self, depth, &self.variables(depth).into_iter().find(is_it)?, name)
+    }
+}
+
+fn draw(view: &View, depth: usize, most_rows: usize) -> Frame {
     let (state, shadow) = (view.state, &view.state.shadow);
     let extent = extent(view, depth);
     let (mut slots, mut elsewhere, mut taken) = (Vec::new(), Vec::new(), Vec::new());
@@ -59,6 +101,9 @@ pub fn draw(view: &View, depth: usize, most_rows: usize) -> Frame {
     slots.sort_by_key(|row| {
         i64::from(row.address().unwrap_or(0)) * i64::from(shadow.stack.stride.signum())
     });
+    if shadow.stack.stride < 0 {
+        slots.iter_mut().for_each(|row| row.parts.reverse());
+    }
     let mut next = extent.start;
     for row in slots.iter_mut().filter(|_| kept < count) {
         let own = slots_of(view, row.address().unwrap_or(0), &row.ty);

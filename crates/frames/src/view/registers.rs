@@ -3,7 +3,8 @@
 use machine::convention::{Link, Location, Type, Value};
 use machine::{Address, Buffers, Flow, Observer, Place, Register, Stop, Word};
 
-use super::{Row, View, roles, rows};
+use super::rows::{self, Row};
+use super::{View, roles};
 use crate::passing::Part;
 use crate::role::Role;
 use crate::state::Contents;
@@ -91,7 +92,14 @@ impl Observer for Rewritten {
     }
 }
 
-pub fn show(view: &View, register: Register) -> String {
+impl View<'_> {
+    /// What a register holds, as its kind of register is read; `?` if nothing has set it.
+    pub fn show_register(&self, register: Register) -> String {
+        show(self, register)
+    }
+}
+
+fn show(view: &View, register: Register) -> String {
     let (state, platform, word) =
         (view.state, view.state.convention.platform, view.machine.register(register));
     let contents = state.registers[register];

@@ -25,6 +25,8 @@ pub struct Row {
     pub name: Option<String>,
     /// For a row without one: the variable that it serves, or which part of a struct it is.
     pub about: String,
+    /// A variable of an inner block has taken its name.
+    pub is_hidden: bool,
     pub ty: Type,
     pub value: Value,
     /// The value in a few characters.
@@ -35,7 +37,7 @@ pub struct Row {
     pub points_at: Option<Address>,
     /// How many words of a large frame are left out just before it.
     pub skipped: u64,
-    /// The first elements or fields of a long array or struct.
+    /// The first elements or fields of an array or a struct.
     pub parts: Vec<Row>,
 }
 
@@ -54,6 +56,7 @@ impl Row {
             role,
             name: None,
             about: String::new(),
+            is_hidden: false,
             ty: Type::INT,
             value,
             shown,
@@ -110,14 +113,30 @@ pub fn word(view: &View, depth: usize, slot: i64, role: Role) -> Row {
     }
 }
 
-/// A variable of the frame at `depth`, by rising address.
+/// A variable of the frame at `depth`.
 pub fn variable(view: &View, depth: usize, variable: &Located) -> Vec<Row> {
-    Drawing { view, variable, depth, owner: depth }.rows()
+    unfolded(Drawing { view, variable, depth, owner: depth }.whole())
 }
 
 /// Likewise a variable of its callee's that lies in that frame.
 pub fn lent(view: &View, depth: usize, variable: &Located) -> Vec<Row> {
-    Drawing { view, variable, depth, owner: depth + 1 }.rows()
+    unfolded(Drawing { view, variable, depth, owner: depth + 1 }.whole())
+}
+
+/// A variable of the frame at `depth`, or the part of it, that is called `name`.
+pub fn named(view: &View, depth: usize, variable: &Located, name: &str) -> Option<Row> {
+    if !name.starts_with(variable.name.as_deref()?) {
+        return None;
+    }
+    let whole = Drawing { view, variable, depth, owner: depth }.whole();
+    let is_it = |row: &Row| row.name.as_deref() == Some(name);
+    if is_it(&whole) { Some(whole) } else { whole.parts.into_iter().find(is_it) }
+}
+
+/// The parts of a small array or struct stand in its place.
+fn unfolded(whole: Row) -> Vec<Row> {
+    let is_small = (1..=MOST_INLINE).contains(&whole.parts.len());
+    if is_small && !matches!(whole.value, Value::Text(_)) { whole.parts } else { vec![whole] }
 }
 
 struct Drawing<'a> {
@@ -130,11 +149,11 @@ struct Drawing<'a> {
 }
 
 impl Drawing<'_> {
-    fn rows(&self) -> Vec<Row> {
+    fn whole(&self) -> Row {
         let (view, state, Located { name, ty, site, .. }) =
             (self.view, self.view.state, self.variable);
         let name = name.as_deref().unwrap_or_default();
-        let row = match site {
+        match site {
             Site::Nowhere => self.row(None, "-".into(), name, ty, Value::Unset),
             Site::Lost => Row {
                 shown: "not kept".into(),
@@ -144,27 +163,19 @@ impl Drawing<'_> {
                 let offset = format!("saved {}", state.register_name(*register));
                 self.row(Some(Place::Memory(*address)), offset, name, ty, view.read(ty, *address))
             }
-            Site::Parts(parts) => return self.by_member(|member| self.in_parts(member, parts)),
+            Site::Parts(parts) => self.by_member(|member| self.in_parts(member, parts)),
             Site::Memory(first) | Site::Stale(first) => {
-                return self.by_member(|member| self.in_memory(member, *first));
+                self.by_member(|member| self.in_memory(member, *first))
             }
-        };
-        vec![row]
+        }
     }
 
-    fn by_member(&self, draw: impl Fn(&Member) -> Row) -> Vec<Row> {
+    fn by_member(&self, draw: impl Fn(&Member) -> Row) -> Row {
         let path = self.variable.name.clone().unwrap_or_default();
         let whole = Member { path, ty: &self.variable.ty, bits: None, offset: 0 };
         let mut members = Vec::new();
         whole.add_parts(self.view.layout(), &mut members);
-        let (whole, mut parts) = (draw(&whole), Vec::from_iter(members.iter().map(&draw)));
-        if (1..=MOST_INLINE).contains(&parts.len()) && !matches!(whole.value, Value::Text(_)) {
-            return parts;
-        }
-        if self.view.state.shadow.stack.stride < 0 {
-            parts.reverse();
-        }
-        vec![Row { parts, ..whole }]
+        Row { parts: members.iter().map(&draw).collect(), ..draw(&whole) }
     }
 
     fn in_parts(&self, member: &Member, parts: &[Part]) -> Row {
@@ -210,13 +221,15 @@ impl Drawing<'_> {
         ty: &Type,
         value: Value,
     ) -> Row {
-        let (state, Located { name, role, bases, .. }) = (self.view.state, self.variable);
+        let (state, &Located { ref name, role, ref bases, is_hidden, .. }) =
+            (self.view.state, self.variable);
         let is_typed = state.function_at(self.owner).is_typed || self.owner == 0;
         let shown = match value {
             Value::Number(word) if !is_typed => state.show_word(word as Word),
             _ => self.view.show(ty, &value, Lineage { depth: self.owner, bases }),
         };
-        let mut row = Row { ty: ty.clone(), ..Row::new(place, offset, *role, value, shown) };
+        let mut row =
+            Row { ty: ty.clone(), is_hidden, ..Row::new(place, offset, role, value, shown) };
         match name.is_none() || role.serves_a_variable() {
             true => row.about = excerpt(path, 40),
             false => row.name = Some(excerpt(path, 40)),

@@ -1,11 +1,13 @@
 //! From what a user types to a line, a register or a word, and back.
 
 use frames::Row;
+use machine::convention::Type;
 use machine::{Address, Place, Register, Word};
 use syntax::text::excerpt;
 use syntax::{closest, parse_integer};
 
-use super::{Line, Session, Watch};
+use super::watch::Watch;
+use super::{Line, Session};
 
 /// How much of the stack names are looked for in.
 const FRAMES: usize = 64;
@@ -41,48 +43,62 @@ impl Session {
     }
 
     pub(super) fn find(&self, name: &str) -> Result<Watch, String> {
-        let (backend, name, view) = (self.program.backend(), name.trim(), self.now.run.view());
-        let frames = view.depths().take(FRAMES).map(|depth| view.frame(depth, WORDS));
-        let rows = frames.flat_map(|frame| frame.registers.into_iter().chain(frame.slots));
-        let rows: Vec<Row> = rows.flat_map(|row| [vec![row.clone()], row.parts].concat()).collect();
-
-        let of_row = |row: &Row| Some((row.place?, row.name.is_some().then(|| row.ty.clone())));
-        let variable = rows.iter().find(|row| row.name.as_deref() == Some(name));
-        if variable.is_some_and(|row| row.place.is_none()) {
-            return Err(format!("nothing holds `{}` at the moment", excerpt(name, 40)));
+        let (backend, outline, name) = (self.program.backend(), &self.program.outline, name.trim());
+        let (monitor, view) = (&self.now.run.monitor, self.now.run.view());
+        for depth in view.depths().take(FRAMES) {
+            let Some(Row { place, ty, .. }) = view.home_of(depth, name) else { continue };
+            let nowhere = || format!("nothing holds `{}` at the moment", excerpt(name, 40));
+            let watch = self.watch(name, place.ok_or_else(nowhere)?, Some(ty))?;
+            // Assembly may keep its variable anywhere next, so there the place itself is watched.
+            let frame = monitor.frame_id(depth).filter(|_| view.is_compiled(depth));
+            return Ok(Watch { frame, ..watch });
         }
-        let datum = |matches: fn(&str, &str) -> bool| {
-            let (_, address, ty) =
-                self.program.outline.data().find(|(known, ..)| matches(known, name))?;
-            Some((Place::Memory(address), ty.cloned()))
-        };
-        let register = |name: &str| Some((Place::Register(backend.register_named(name)?), None));
-        let found = (variable.and_then(of_row))
-            .or_else(|| register(name))
-            .or_else(|| datum(str::eq))
-            .or_else(|| register(&format!("${name}")))
-            .or_else(|| datum(str::eq_ignore_ascii_case))
-            .or_else(|| {
-                rows.iter().find(|row| row.offset.eq_ignore_ascii_case(name)).and_then(of_row)
-            })
-            .or_else(|| Some((Place::Memory(parse_integer(name)?.try_into().ok()?), None)));
-        let (place, typed) = match found {
-            Some((Place::Memory(address), ty)) => {
-                (self.word_at(address)?, ty.map(|ty| (ty, address)))
+        if let Some(register) = backend.register_named(name) {
+            return self.watch(name, Place::Register(register), None);
+        }
+        let datum = outline.data().find(|&(known, ..)| known == name);
+        if let (None, Some(register)) = (datum, backend.register_named(&format!("${name}"))) {
+            return self.watch(name, Place::Register(register), None);
+        }
+        let datum = datum.or(outline.data().find(|(known, ..)| known.eq_ignore_ascii_case(name)));
+        if let Some((_, address, ty)) = datum {
+            return self.watch(name, Place::Memory(address), ty.cloned());
+        }
+        let rows = self.rows();
+        if let Some(row) = rows.iter().find(|row| row.offset.eq_ignore_ascii_case(name))
+            && let Some(place) = row.place
+        {
+            return self.watch(name, place, row.name.is_some().then(|| row.ty.clone()));
+        }
+        if let Some(Ok(address)) = parse_integer(name).map(Address::try_from) {
+            return self.watch(name, Place::Memory(address), None);
+        }
+        let variables = rows.into_iter().filter_map(|row| row.name);
+        let registers = backend.registers.iter().map(|&name| name.to_owned());
+        let data = outline.data().map(|(name, ..)| name.to_owned());
+        Err(unknown("register, variable or address", name, variables.chain(registers).chain(data)))
+    }
+
+    /// Those of the innermost frames, with their parts.
+    fn rows(&self) -> Vec<Row> {
+        let (view, mut rows) = (self.now.run.view(), Vec::new());
+        for frame in view.depths().take(FRAMES).map(|depth| view.frame(depth, WORDS)) {
+            for mut row in frame.registers.into_iter().chain(frame.slots) {
+                let parts = std::mem::take(&mut row.parts);
+                rows.push(row);
+                rows.extend(parts);
             }
-            Some((register, _)) => (register, None),
-            None => {
-                let variables = rows.iter().filter_map(|row| row.name.clone());
-                let registers = backend.registers.iter().map(|&name| name.to_owned());
-                let data = self.program.outline.data().map(|(name, ..)| name.to_owned());
-                return Err(unknown(
-                    "register, variable or address",
-                    name,
-                    variables.chain(registers).chain(data),
-                ));
-            }
+        }
+        rows
+    }
+
+    fn watch(&self, name: &str, start: Place, ty: Option<Type>) -> Result<Watch, String> {
+        let place = match start {
+            Place::Memory(address) => self.word_at(address)?,
+            register => register,
         };
-        Ok(Watch { name: excerpt(name, 40), place, typed })
+        let start = if ty.is_some() { start } else { place };
+        Ok(Watch { name: excerpt(name, 40), place, start, ty, frame: None })
     }
 
     /// The address of the word that `address` lies in.

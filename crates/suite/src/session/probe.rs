@@ -9,6 +9,7 @@ use machine::{Access, Address, Call, Observer, Place, Register, Stop, Word};
 use super::Status;
 use super::landmarks::{BREAKPOINT, Landmarks, Marks};
 use super::outside::SessionHost;
+use super::watch::WatchedWord;
 use crate::CheckedRun;
 
 /// What a motion stops at. The default is nothing.
@@ -17,8 +18,7 @@ pub struct Search {
     /// The marks that count in callers, at `depth`, and in deeper calls.
     pub marks: [Marks; 3],
     pub depth: usize,
-    /// With their present values.
-    pub places: Vec<(Place, Word)>,
+    pub words: Vec<WatchedWord>,
     /// A write counts even if it changes nothing.
     pub any_write: bool,
 }
@@ -27,7 +27,7 @@ impl Search {
     /// Whether nothing can stop the motion.
     pub fn is_empty(&self, landmarks: &Landmarks) -> bool {
         let unused = if landmarks.breakpoints.is_empty() { BREAKPOINT } else { 0 };
-        self.places.is_empty() && self.marks.iter().all(|marks| marks & !unused == 0)
+        self.words.is_empty() && self.marks.iter().all(|marks| marks & !unused == 0)
     }
 
     /// Why to stop before an instruction that has these marks, if at all.
@@ -113,21 +113,23 @@ impl Probe<'_> {
     }
 
     #[inline(always)]
-    fn written(&mut self, place: Place, value: Word) {
-        if let Some(index) =
-            self.search.places.iter().position(|&(known, _)| known == place.whole())
-        {
-            self.watched_written(index, value);
+    fn written(&mut self, from: Option<Place>, place: Place, value: Word) {
+        for index in 0..self.search.words.len() {
+            if self.search.words[index].place == place.whole() {
+                self.watched_written(index, from, value);
+            }
         }
     }
 
     #[cold]
-    fn watched_written(&mut self, index: usize, new: Word) {
-        let (place, old) = self.search.places[index];
-        self.search.places[index].1 = new;
+    fn watched_written(&mut self, index: usize, from: Option<Place>, new: Word) {
+        let word = &mut self.search.words[index];
+        let (place, old) = (word.place, std::mem::replace(&mut word.value, new));
         let status = match self.search.any_write {
             true => Status::LastWrite(place),
-            false if old != new => Status::Changed { place, old, new },
+            false if word.has_changed(old, from, self.monitor) => {
+                Status::Changed { place, old, new }
+            }
             false => return,
         };
         // Either way, the motion ends once it has crossed the write.
@@ -147,12 +149,12 @@ impl Observer for Probe<'_> {
     }
 
     fn write(&mut self, place: Place, value: Word) {
-        self.written(place, value);
+        self.written(None, place, value);
         self.monitor.observer().write(place, value);
     }
 
     fn copy(&mut self, from: Place, to: Place, value: Word) {
-        self.written(to, value);
+        self.written(Some(from), to, value);
         self.monitor.observer().copy(from, to, value);
     }
 

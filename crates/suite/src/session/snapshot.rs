@@ -1,7 +1,5 @@
 //! All that a view draws, as data. Every text in it is free of control characters.
 
-use std::collections::HashMap;
-
 use frames::Finding;
 use machine::convention::Type;
 use machine::{Address, Place, Stop, Word};
@@ -9,15 +7,16 @@ use serde::Serialize;
 use syntax::Style;
 use syntax::text::{count, excerpt, printable};
 
-use super::{Line, Piece, Session, Status, Stream, Watch};
+use super::before::Before;
+use super::watch::Watch;
+use super::{Line, Piece, Session, Status, Stream};
 use crate::CheckedRun;
 use crate::picture::StackPicture;
 
 const MOST_DATA: usize = 64;
 const MEMORY_WORDS: Address = 128;
 const MOST_INSTRUCTIONS: usize = 64;
-/// Changes are looked for in so many of the stack's newest words.
-const COMPARED_WORDS: i64 = 4096;
+const OUT_OF_SCOPE: &str = "not in scope";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Snapshot {
@@ -91,50 +90,6 @@ pub struct FindingNote {
     pub report: String,
 }
 
-/// What was on show when the last motion began.
-#[derive(Default)]
-pub struct Before {
-    /// By name.
-    shown: HashMap<String, String>,
-    /// The newest words, from the slot `lowest` up.
-    stack: Vec<Option<Word>>,
-    lowest: Option<i64>,
-    findings: usize,
-}
-
-impl Before {
-    pub(super) fn of(session: &Session) -> Self {
-        let (program, run) = (&session.program, &session.now.run);
-        let words = session
-            .named_places()
-            .into_iter()
-            .flatten()
-            .map(|it| (it.name.clone(), session.show(&it)));
-        let stack = program.convention().stack;
-        let height = stack.height(run.machine.register(stack.pointer));
-        let lowest = (height - COMPARED_WORDS).max(0);
-        Self {
-            shown: words.collect(),
-            stack: (lowest..height)
-                .map(|slot| run.monitor.stack_word(stack.address(slot)))
-                .collect(),
-            lowest: Some(lowest),
-            findings: run.monitor.findings().len(),
-        }
-    }
-
-    /// The first finding that `run` has made since.
-    pub(super) fn new_finding(&self, run: &CheckedRun) -> Option<Status> {
-        (run.monitor.findings().len() > self.findings).then_some(Status::Finding(self.findings))
-    }
-
-    fn differs(&self, slot: i64, word: Option<Word>) -> bool {
-        self.lowest
-            .and_then(|lowest| usize::try_from(slot - lowest).ok())
-            .is_some_and(|index| self.stack.get(index).copied().flatten() != word)
-    }
-}
-
 impl Session {
     /// The program's files. For C, file 0 is the assembly and [`Loaded::c_file`](crate::Loaded::c_file) the C.
     pub fn files(&self) -> Vec<FileText> {
@@ -198,6 +153,12 @@ impl Session {
         }
     }
 
+    pub(super) fn on_show(&self) -> Before {
+        let named = self.named_places().into_iter().flatten();
+        let shown = named.map(|it| (it.name.clone(), self.show(&it))).collect();
+        Before::new(shown, &self.now.run, self.program.convention().stack)
+    }
+
     fn memory_addresses(&self) -> impl Iterator<Item = Address> {
         let addresses =
             (0..MEMORY_WORDS).map_while(|index| self.memory?.checked_add(index * self.word_size()));
@@ -207,12 +168,11 @@ impl Session {
     /// The registers, the data, the watches and the stretch of memory that are on show.
     fn named_places(&self) -> [Vec<Watch>; 4] {
         let outline = &self.program.outline;
-        let word = |name: String, place| Watch { name, place, typed: None };
+        let word = |name: String, place| Watch::word(name, place);
         let register = |it| word(outline.backend.register_name(it).into(), Place::Register(it));
         let datum = |(name, address, ty): (&str, Address, Option<&Type>)| Watch {
-            name: excerpt(name, 40),
-            place: Place::Memory(address),
-            typed: Some((ty.cloned().unwrap_or(Type::INT), address)),
+            ty: Some(ty.cloned().unwrap_or(Type::INT)),
+            ..word(excerpt(name, 40), Place::Memory(address))
         };
         [
             self.registers().map(register).collect(),
@@ -226,9 +186,15 @@ impl Session {
 
     fn show(&self, named: &Watch) -> String {
         let (run, view) = (&self.now.run, self.now.run.view());
-        match (&named.typed, named.place) {
-            (Some((ty, address)), _) if *ty != Type::INT || self.program.outline.has_c() => {
-                view.show_at(ty, *address)
+        if let Some(frame) = named.frame {
+            let is_open = run.monitor.frame_id(frame.depth) == Some(frame);
+            let row =
+                if is_open { view.variable(frame.depth, &named.name, named.start) } else { None };
+            return row.map_or(OUT_OF_SCOPE.into(), |row| row.shown);
+        }
+        match (&named.ty, named.start) {
+            (Some(ty), Place::Memory(_)) if *ty != Type::INT || self.program.outline.has_c() => {
+                view.show_at(ty, named.start)
             }
             (_, Place::Register(register)) => view.show_register(register),
             _ => run.monitor.show_word(self.first_word(named)),
@@ -237,9 +203,11 @@ impl Session {
 
     fn first_word(&self, named: &Watch) -> Word {
         let layout = self.program.backend().layout;
-        let Some((ty, address)) = &named.typed else { return self.value(named.place) };
+        let (Some(ty), Place::Memory(address)) = (&named.ty, named.start) else {
+            return self.value(named.place);
+        };
         let bits =
-            self.now.run.machine.load(layout, *address, layout.size(ty).min(layout.word_size));
+            self.now.run.machine.load(layout, address, layout.size(ty).min(layout.word_size));
         bits.unwrap_or(0) as Word
     }
 
@@ -286,8 +254,33 @@ impl Session {
         texts.collect()
     }
 
+    /// The last motion has stopped just after a write to `place`, or if it went back, just before.
+    fn change(&self, place: Place, is_done: bool) -> String {
+        let layout = self.program.backend().layout;
+        let changes = |watch: &&Watch| watch.words(layout).iter().any(|word| word.place == place);
+        let watches = self.watches.iter().filter(changes);
+        let now = |watch: &Watch| match (self.show(watch), &watch.ty) {
+            // The write was the last thing in the variable's block.
+            (shown, Some(ty)) if shown == OUT_OF_SCOPE => {
+                self.now.run.view().show_at(ty, watch.start)
+            }
+            (shown, _) => shown,
+        };
+        let values = watches.map(|it| (&it.name, self.before.shown.get(&it.name), now(it)));
+        // Several small variables may lie in one word.
+        let Some((name, other, now)) = values.min_by_key(|(_, other, now)| *other == Some(now))
+        else {
+            return String::new();
+        };
+        match (is_done, other.filter(|&it| *it != now && it != OUT_OF_SCOPE)) {
+            (true, Some(old)) => format!("`{name}` changed from {old} to {now}"),
+            (true, None) => format!("`{name}` changed to {now}"),
+            (false, Some(new)) => format!("`{name}` is about to change from {now} to {new}"),
+            (false, None) => format!("`{name}` is about to change from {now}"),
+        }
+    }
+
     fn message(&self) -> String {
-        let show = |value| self.now.run.monitor.show_word(value);
         let about = |index: usize| printable(&self.findings[index].message);
         match (self.status, &self.now.ending) {
             (Status::Running, _) => "running".into(),
@@ -295,10 +288,7 @@ impl Session {
             (Status::Start, _) => "at the start".into(),
             (Status::Arrived, _) => String::new(),
             (Status::Breakpoint, _) => "at a breakpoint".into(),
-            (Status::Changed { place, old, new }, _) => {
-                let verb = if self.value(place) == new { "changed" } else { "is about to change" };
-                format!("{} {verb} from {} to {}", self.name_of(place), show(old), show(new))
-            }
+            (Status::Changed { place, new, .. }, _) => self.change(place, self.value(place) == new),
             (Status::LastWrite(place), _) => {
                 format!("the next instruction is the one that last wrote {}", self.name_of(place))
             }

@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 
-use machine::{Place, Stop};
+use machine::Stop;
 
 use super::landmarks::{BREAKPOINT, INSTRUCTION, LINE, RESUMPTION};
+use super::leg::Leg;
 use super::outside::SessionHost;
 use super::probe::{Hit, Probe, Search, Wanted};
-use super::snapshot::Before;
+use super::watch::WatchedWord;
 use super::{Motion, Session, Status, Stride};
 use crate::CheckedRun;
 
@@ -21,28 +22,10 @@ const SINGLE_STEPS: u64 = 1 << 10;
 /// A seek leaves a checkpoint this far before its target, for the steps back that tend to follow.
 const RUN_UP: u64 = 1 << 13;
 
-pub enum Leg {
-    /// Runs on from `origin` to the first hit.
-    Ahead {
-        search: Search,
-        origin: u64,
-        stops_at_findings: bool,
-    },
-    /// Replays `start..end` for its last hit; if there is none, the stretch before that, and so on.
-    Behind {
-        search: Search,
-        start: u64,
-        end: u64,
-        hit: Option<Hit>,
-        otherwise: Hit,
-    },
-    Seek(Hit),
-}
-
 impl Session {
     /// Sets a course from where the session is now. [`Session::run`] follows it.
     pub fn go(&mut self, motion: Motion) {
-        self.before = Before::of(self);
+        self.before = self.on_show();
         self.status = Status::Running;
         let origin = self.now.position();
         let arrival = |position| Hit { position, status: Status::Arrived };
@@ -63,8 +46,11 @@ impl Session {
             Motion::ToStep(step) => self.seek(arrival(step)),
             Motion::ToFurthest => self.seek(arrival(self.furthest)),
             Motion::ToLastWrite(place) => {
-                let search =
-                    Search { places: vec![(place, 0)], any_write: true, ..Search::default() };
+                let search = Search {
+                    words: vec![WatchedWord::whole(place)],
+                    any_write: true,
+                    ..Search::default()
+                };
                 let back_here = Hit { position: origin, status: Status::NeverWritten(place) };
                 self.look_behind(search, origin, back_here);
             }
@@ -126,11 +112,12 @@ impl Session {
             Stride::Out => [INSTRUCTION, 0, 0],
             Stride::Continue => [0, 0, 0],
         };
+        let layout = self.program.backend().layout;
         let watches = self.watches.iter().filter(|_| stride != Stride::Step);
         Search {
             marks: marks.map(|marks| marks | BREAKPOINT),
             depth: self.now.run.monitor.depth(),
-            places: watches.map(|watch| (watch.place, 0)).collect(),
+            words: watches.flat_map(|watch| watch.words(layout)).collect(),
             any_write: false,
         }
     }
@@ -201,7 +188,9 @@ impl Session {
             (_, Some(Stop::Faulted(_))) => Status::Faulted,
             (_, Some(_)) => Status::RecordingFull,
             (Status::Arrived, None) if self.now.position() == 0 => Status::Start,
-            (Status::Arrived, None) => self.before.new_finding(&self.now.run).unwrap_or(status),
+            (Status::Arrived, None) => {
+                self.before.new_finding(&self.now.run).map_or(status, Status::Finding)
+            }
             _ => status,
         };
     }
@@ -217,8 +206,8 @@ impl Session {
         if self.now.ending.is_some() {
             return None;
         }
-        let valued = |&(place, _): &(Place, _)| (place, self.value(place));
-        let search = Search { places: search.places.iter().map(valued).collect(), ..*search };
+        let valued = |word: &WatchedWord| word.holding(self.value(word.place));
+        let search = Search { words: search.words.iter().map(valued).collect(), ..*search };
         let (effort, pause, now) = (self.now.effort(), &Cell::new(false), &mut self.now);
         let mut host = SessionHost {
             outside: &mut self.outside,

@@ -291,6 +291,57 @@ fn a_watch_stops_at_each_change_and_the_last_write_can_be_found() {
     }
 }
 
+/// What the session says at each stop, with a watch on `name` from the line `first` on.
+fn watched_changes(text: &str, convention: &str, first: &str, name: &str) -> Vec<String> {
+    let mut session = written("p.c", convention, text);
+    break_at(&mut session, first);
+    go(&mut session, Forward(Continue));
+    break_at(&mut session, first);
+    session.toggle_watch(name).unwrap();
+    let mut messages = Vec::new();
+    while let Status::Changed { .. } = go(&mut session, Forward(Continue)) {
+        messages.push(look(&session).message);
+    }
+    messages
+}
+
+#[test]
+fn a_watch_on_a_c_variable_follows_no_other_use_of_its_place() {
+    let text = "int busy(int n) { int k = n + 40; return n ? busy(n - 1) + k : k; }
+        int f(int a) {
+            char c = 'x'; busy(2); c = 'y';
+            return a + c; }
+        int main(void) { f(1); busy(3); return 0; }";
+    for convention in conventions() {
+        let wanted = ["`c` changed from ? to 'x'", "`c` changed from 'x' to 'y'"];
+        assert_eq!(watched_changes(text, convention.name, "f", "c"), wanted, "{}", convention.name);
+        assert_eq!(
+            watched_changes(text, convention.name, "f", "a"),
+            [""; 0],
+            "{}",
+            convention.name
+        );
+    }
+}
+
+#[rstest]
+#[case("d", &["`d` changed from 1.0 to 2.0"])]
+#[case("s.b", &["`s.b` changed from 'b' to 'z'"])]
+#[case("v", &["`v` changed from [1, 2, 3] to [1, 2, 9]"])]
+#[case("p", &["`p` changed from &v[0] to &v[3]"])]
+#[case("x", &["`x` changed from 2 to 3"])]
+fn a_watch_has_the_size_and_the_type_of_its_variable(
+    #[values("mips-o32", "mips-stack", "riscv")] convention: &str,
+    #[case] name: &str,
+    #[case] wanted: &[&str],
+) {
+    let text = "int main(void) { double d = 1; struct { char a, b; } s = {'a', 'b'};
+        int v[3] = {1, 2, 3}, *p = v, x = 1; { int x = 2;
+        d = 2; s.a = 'y'; s.b = 'z'; v[2] = 9; p += 3; x++; }
+        return x = 0; }";
+    assert_eq!(watched_changes(text, convention, "3", name), wanted);
+}
+
 #[test]
 fn a_word_that_was_never_written_leaves_the_session_where_it_is() {
     let mut session = written("p.k91", "ttk91", "x DC 5\nLOAD R1, x\nNOP\nSVC SP, =HALT");
