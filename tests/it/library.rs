@@ -34,6 +34,27 @@ pub fn state(program: &Loaded, machine: &dyn Machine) -> (u64, u32, Vec<Word>) {
     (machine.steps(), machine.pc(), registers.map(|it| machine.register(it)).collect())
 }
 
+/// Every word of its memory that is not 0, with its address.
+pub fn memory(machine: &dyn Machine) -> Vec<(u32, Word)> {
+    /// Where an area begins on some machine, and the step to its next word.
+    const AREAS: [(u32, i32); 7] = [
+        (0, 1),
+        (0x1_0000, 4),
+        (0x100_0000, 4),
+        (0x200_0000, 4),
+        (0x1000_0000, 4),
+        (0x7fff_fffc, -4),
+        (0x9000_0000, 4),
+    ];
+    // An area that grows on demand is all 0 beyond what the machine has allocated.
+    let most_words = machine.footprint() as i32 / 2;
+    let area = |(start, step): (u32, i32)| {
+        let addresses = (0..most_words).map(move |index| start.wrapping_add_signed(index * step));
+        addresses.map_while(|address| Some((address, machine.word(address)?)))
+    };
+    AREAS.into_iter().flat_map(area).filter(|&(_, word)| word != 0).collect()
+}
+
 /// A whole run under the checker.
 pub fn watch(program: &Loaded, input: &str) -> (Stop, String, CheckedRun) {
     let (mut run, mut console) = (CheckedRun::new(program), Buffers::new(input));

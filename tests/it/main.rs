@@ -13,6 +13,7 @@ mod contract;
 mod conventions;
 mod files;
 mod frames;
+mod fusion;
 mod generated;
 mod labs;
 mod labs_choice;

@@ -14,7 +14,7 @@ use rstest::rstest;
 use suite::{CheckedRun, Loaded, Settings};
 use syntax::{Source, Style};
 
-use crate::library::state;
+use crate::library::{memory, state};
 
 const BUDGET: u64 = 3_000;
 
@@ -87,6 +87,7 @@ fn runs_alike(program: &Loaded) {
     let stop = checked.finish(&mut host, BUDGET);
     assert_eq!(fast.run(&mut fast_host, BUDGET), stop);
     assert_eq!(state(program, &*fast), state(program, &*checked.machine));
+    assert_eq!(memory(&*fast), memory(&*checked.machine));
     assert_eq!(fast_host.output, host.output);
 
     let monitor = &checked.monitor;
@@ -155,6 +156,23 @@ fn arbitrary_mips_words() {
     let word = any::<(u32, u32)>().prop_map(|(a, b)| format!(".word {}\n", a & b));
     let text = |words: Vec<String>| format!("move $t0, $sp\nmove $s0, $gp\n{}", words.concat());
     for_all(vec(word, 1..30).prop_map(text), |text| survive("s", text.as_bytes()));
+}
+
+/// Every jump has a delay slot, and some lead into one.
+#[test]
+fn arbitrary_mips_instructions_with_delay_slots() {
+    let jump = r"(beq|bne) \$t[01], \$(t[01]|zero), l[0-5]|(j|jal) l[0-5]|jr \$(ra|t1)|jalr \$t1|";
+    let other = concat!(
+        r"(addi|addiu|slti|sll) \$(t[01]|zero), \$t[01], [0-4]|(addu|add|slt|mul) \$t0, \$t0, \$(t1|sp)",
+        r"|(lw|sw|lb|sb) \$(t[01]|ra), -?[048]\(\$(sp|gp|t0)\)|move \$t1, \$ra|clo \$t0, \$t0|nop",
+    );
+    let text = |pairs: Vec<(String, String, String)>| {
+        let lines = |(n, (before, jump, slot))| {
+            format!("l{}: {before}\n{jump}\nl{}: {slot}\n", 2 * n, 2 * n + 1)
+        };
+        format!(".set noreorder\n{}", pairs.into_iter().enumerate().map(lines).collect::<String>())
+    };
+    for_all(vec((other, jump, other), 3..12).prop_map(text), |text| survive("s", text.as_bytes()));
 }
 
 #[test]

@@ -6,11 +6,12 @@
 
 mod annotation;
 mod backend;
-mod fusion;
+pub mod fusion;
 mod host;
 mod input;
 mod machine;
 mod observer;
+mod patterns;
 mod program;
 mod recording;
 mod signature;
@@ -19,7 +20,7 @@ mod stop;
 pub use annotation::{Annotation, annotations};
 pub use backend::{Addresses, Assembled, Backend, Facility, Includes, NoIncludes, Options};
 pub use convention::{self, Address, Convention, Register, RegisterSet, Word};
-pub use fusion::{FUSES, Patterns};
+pub use fusion::FUSES;
 pub use host::{Buffers, FileMode, Host, Reply, Request};
 pub use input::Input;
 pub use machine::{Disassembly, Interpreter, Machine, Run};

@@ -15,6 +15,11 @@ pub trait Machine: Run + Any + Send {
     /// How many instructions have completed. One that faults or waits does not count.
     fn steps(&self) -> u64;
 
+    /// How many of those took no dispatch of their own. Only a debug build counts them, for tests.
+    fn fused_steps(&self) -> u64 {
+        0
+    }
+
     fn register(&self, register: Register) -> Word;
 
     fn set_register(&mut self, register: Register, value: Word);

@@ -1,7 +1,8 @@
 //! The machine's state, and the loop that runs it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use machine::fusion::{Code, Steps};
 use machine::{
     Address, Backend, Disassembly, Host, Interpreter, Machine, Observer, Register, Stop, Word,
 };
@@ -12,7 +13,7 @@ use crate::delay::Jump;
 use crate::exception::Coprocessor;
 use crate::execute::{Control, Position};
 use crate::fault::{Cause, NarrowData};
-use crate::fuse::{self, Fused};
+use crate::fuse::{self, Member};
 use crate::instruction::{Instruction, Op};
 use crate::register::{RA, V0, ZERO};
 use crate::service;
@@ -23,11 +24,11 @@ pub struct Cpu {
     registers: Registers,
     coprocessor: Coprocessor,
     text: Arc<Text>,
-    fused: Arc<OnceLock<Vec<Fused>>>,
+    fused: Arc<Code<Member>>,
     memory: Memory,
     services: Services,
     pc: Address,
-    steps: u64,
+    steps: Steps,
     /// The jump in whose delay slot `pc` stands.
     jump: Option<Jump>,
     /// The instruction at [`CALLER`].
@@ -45,12 +46,12 @@ impl Cpu {
         Self {
             registers,
             coprocessor: Coprocessor::new(services.console.manner == Manner::Spim),
+            fused: Arc::new(fuse::code(&text)),
             text,
-            fused: Arc::default(),
             memory,
             services,
             pc,
-            steps: 0,
+            steps: Steps::default(),
             jump: None,
             caller: None,
             exit_status: None,
@@ -82,7 +83,7 @@ impl Cpu {
             observer.step(at.address);
             let (registers, memory) = (&mut self.registers, &mut self.memory);
             let mut datapath = Datapath::new(registers, memory, observer);
-            let ending = match datapath.execute(instruction, at) {
+            let ending = match datapath.execute(instruction.op, instruction, at) {
                 Ok(Control::Next) => Ok(index + 1),
                 Ok(Control::Jump(target)) => Ok(target),
                 Ok(Control::Service) => match service::numbered(datapath.read(V0)) {
@@ -112,7 +113,7 @@ impl Cpu {
             }
         };
         self.pc = Text::address(index);
-        self.steps += budget - left;
+        self.steps.taken += budget - left;
         outcome
     }
 
@@ -161,9 +162,9 @@ impl Cpu {
         observer: &mut O,
         budget: u64,
     ) -> Result<(), Stop> {
-        let before = self.steps;
+        let before = self.steps.taken;
         let outcome = self.run_singly(text, host, observer, budget.min(1));
-        let has_run = self.steps > before && self.exit_status.is_none();
+        let has_run = self.steps.taken > before && self.exit_status.is_none();
         let Some(jump) = self.jump.take_if(|_| has_run) else { return outcome };
         let landing = jump.land(text.plain.len(), observer).map_err(Stop::from);
         match landing.and_then(|control| self.follow(control, Text::index(jump.slot))) {
@@ -221,21 +222,21 @@ impl Interpreter for Cpu {
         if let Some(status) = self.exit_status {
             return Stop::Halted(status);
         }
-        let (text, end) = (Arc::clone(&self.text), self.steps.saturating_add(budget));
+        let text = Arc::clone(&self.text);
+        self.steps.allow(budget);
         loop {
-            let mut singly = end - self.steps;
+            let mut singly = self.steps.left();
             if machine::FUSES && !observer.watches() && self.jump.is_none() {
-                let Self { registers, memory, pc, fused, .. } = self;
-                let fused = fused.get_or_init(|| fuse::fuse(&text));
-                self.steps += fuse::run(fused, registers, memory, pc, singly);
-                singly = (end - self.steps).min(1);
+                let Self { registers, memory, pc, fused, steps, .. } = self;
+                fuse::run(fused, &text, registers, memory, pc, steps);
+                singly = self.steps.left().min(1);
             }
             let outcome = match self.jump {
                 Some(_) => self.run_slot(&text, host, observer, singly),
                 None => self.run_singly(&text, host, observer, singly),
             };
             match outcome {
-                Ok(()) if self.steps == end => return Stop::Paused,
+                Ok(()) if self.steps.left() == 0 => return Stop::Paused,
                 Ok(()) => {}
                 Err(stop) => return stop,
             }
@@ -249,7 +250,11 @@ impl Machine for Cpu {
     }
 
     fn steps(&self) -> u64 {
-        self.steps
+        self.steps.taken
+    }
+
+    fn fused_steps(&self) -> u64 {
+        self.steps.fused
     }
 
     fn register(&self, register: Register) -> Word {

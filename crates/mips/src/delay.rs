@@ -61,7 +61,11 @@ impl Jump {
         // Seen from the slot, the link leads past it. The target is checked when the jump lands.
         let at = Position { address: address + 4, text_length: usize::MAX };
         let observer = &mut Deferring { observer, transfer: Transfer::Plain };
-        let target = match Datapath::new(registers, memory, observer).execute(instruction, at)? {
+        let target = match Datapath::new(registers, memory, observer).execute(
+            instruction.op,
+            instruction,
+            at,
+        )? {
             Control::Jump(index) => Some(Text::address(index)),
             _ if instruction.op.is_likely() => return Ok(None),
             _ => None,

@@ -44,14 +44,15 @@ impl Position {
 }
 
 impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
+    /// `op` is that of `i`. Given apart, a constant one lets the compiler skip the other arms early.
     #[inline(always)]
-    pub fn execute(&mut self, i: Instruction, at: Position) -> Result<Control, Cause> {
+    pub fn execute(&mut self, op: Op, i: Instruction, at: Position) -> Result<Control, Cause> {
         let (s, t, n) = (self.get(i.s), self.get(i.t), i.n);
         let (unsigned_s, unsigned_t, unsigned_n) = (s as u32, t as u32, n as u32);
         let address = (i.s, n);
         let product = || i64::from(s) * i64::from(t);
         let unsigned_product = || (u64::from(unsigned_s) * u64::from(unsigned_t)) as i64;
-        match i.op {
+        match op {
             Op::Add => self.set(i, s.checked_add(t).ok_or(Cause::SumOverflow(s, t))?),
             Op::Addu => self.set(i, s.wrapping_add(t)),
             Op::Sub => self.set(i, s.checked_sub(t).ok_or(Cause::DifferenceOverflow(s, t))?),

@@ -18,6 +18,7 @@ mod instruction;
 mod program;
 pub mod register;
 mod scan;
+mod sequences;
 mod service;
 mod text;
 

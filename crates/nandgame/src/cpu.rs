@@ -1,17 +1,18 @@
 //! The machine's state, and the loop that runs it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use library::Library;
+use machine::fusion::{Code, Steps, Went};
 use machine::{
     Address, Backend, Call, Disassembly, Host, Input, Interpreter, Machine, Observer, Register,
     Stop, Word,
 };
 
 use crate::convention::{A, SCREEN};
-use crate::execute::{Core, RAM_WORDS, Ram, SP_CELL, TARGET_CELL, Went, cell_of, signed};
+use crate::execute::{Core, RAM_WORDS, Ram, SP_CELL, TARGET_CELL, cell_of, signed};
 use crate::fault::Cause;
-use crate::fuse;
+use crate::fuse::{self, Member};
 use crate::guest::HEAP_START;
 use crate::instruction::Instruction;
 use crate::ports::{Devices, Keyboard};
@@ -24,13 +25,14 @@ pub struct Cpu {
     pc: u16,
     ram: Box<Ram>,
     rom: Arc<Rom>,
+    fused: Arc<OnceLock<Code<Member>>>,
     /// Or why the program's CALL cannot be expanded.
     harness: Arc<Result<Harness, String>>,
     input: Input,
     keyboard: Keyboard,
     library: Library,
     heap_end: Address,
-    steps: u64,
+    steps: Steps,
 }
 
 impl Cpu {
@@ -42,7 +44,21 @@ impl Cpu {
         let ram = vec![0; RAM_WORDS].try_into().expect("the length is that of `Ram`");
         let (input, keyboard) = Default::default();
         let heap_end = HEAP_START;
-        Self { a: 0, d: 0, pc: 0, ram, rom, harness, input, keyboard, library, heap_end, steps: 0 }
+        let (fused, steps) = Default::default();
+        Self {
+            a: 0,
+            d: 0,
+            pc: 0,
+            ram,
+            rom,
+            fused,
+            harness,
+            input,
+            keyboard,
+            library,
+            heap_end,
+            steps,
+        }
     }
 }
 
@@ -56,7 +72,7 @@ impl Interpreter for Cpu {
         budget: u64,
     ) -> Stop {
         let rom = &*self.rom;
-        let mut core = Core { a: self.a, d: self.d, pc: self.pc, ram: &mut self.ram };
+        let mut core = Core { a: self.a, d: self.d, ram: &mut self.ram };
         let mut devices = Devices {
             host,
             input: &mut self.input,
@@ -65,52 +81,56 @@ impl Interpreter for Cpu {
             heap_end: &mut self.heap_end,
             rom,
         };
-        let mut left = budget;
+        let (mut pc, steps) = (self.pc, &mut self.steps);
+        let fused = self.fused.get_or_init(|| fuse::code(rom));
+        steps.allow(budget);
         let stop = loop {
-            if machine::FUSES && !observer.watches() {
-                fuse::run_plain(rom, &mut core, &mut left);
-            } else if machine::FUSES && fuse::run_watched(rom, &mut core, &mut left, observer) {
+            let (before, mut position) = (steps.taken, pc.into());
+            match observer.watches() {
+                true => fuse::watch(fused, rom, &mut core, &mut position, steps, observer),
+                false => fuse::run(fused, rom, &mut core, &mut position, steps),
+            }
+            pc = position as u16;
+            if steps.taken > before && observer.wants_pause() {
                 break Stop::Paused;
             }
-            let address = core.pc;
-            let Some(slot) = rom.fetch(address) else {
-                core.pc = rom.end;
+            let Some(slot) = rom.fetch(pc) else {
+                pc = rom.end;
                 break Stop::Halted(0);
             };
-            if left == 0 {
+            if steps.left() == 0 {
                 break Stop::Paused;
             }
-            let went = match step(&mut core, slot, &mut devices, observer) {
-                Ok(went) => went,
+            let next = match step(&mut core, pc, slot, &mut devices, observer) {
+                Ok(next) => next,
                 Err(stop) => break stop,
             };
-            left -= 1;
-            if went == Went::Jumped
-                && rom.spins(address, core.pc)
+            steps.taken += 1;
+            if rom.spins(pc, next)
                 && matches!(slot.instruction, Instruction::Compute(jump) if jump.is_idle())
             {
-                core.pc = address;
                 break Stop::Halted(0);
             }
+            pc = next;
             if observer.wants_pause() {
                 break Stop::Paused;
             }
         };
-        (self.a, self.d, self.pc) = (core.a, core.d, core.pc);
-        self.steps += budget - left;
+        (self.a, self.d, self.pc) = (core.a, core.d, pc);
         stop
     }
 }
 
-/// Runs one instruction, between the events that its mark calls for.
+/// Runs one instruction, between the events that its mark calls for. Gives the next one's address.
 #[inline(always)]
 fn step<O: Observer + ?Sized>(
     core: &mut Core,
+    address: u16,
     slot: &Slot,
     devices: &mut Devices,
     observer: &mut O,
-) -> Result<Went, Stop> {
-    let (rom, address) = (devices.rom, core.pc);
+) -> Result<u16, Stop> {
+    let rom = devices.rom;
     observer.step(address.into());
     let mut is_return = false;
     if let Some(mark) = &slot.mark {
@@ -122,16 +142,20 @@ fn step<O: Observer + ?Sized>(
         }
     }
     let went = core.execute(slot.instruction, is_return, devices, observer)?;
+    let next = match went {
+        Went::On => address.wrapping_add(1),
+        Went::To(target) => target as u16,
+    };
     if let Some(mark) = &slot.mark {
-        if mark.jump == Some(Transfer::Enter) && went == Went::Jumped {
+        if mark.jump == Some(Transfer::Enter) && went != Went::On {
             observer.enter(Address::from(address) + 1);
-        } else if mark.tail.is_some_and(|tail| tail.end == core.pc)
-            || (is_return && ends_call_without_tail(rom, core.pc))
+        } else if mark.tail.is_some_and(|tail| tail.end == next)
+            || (is_return && ends_call_without_tail(rom, next))
         {
             observer.resume();
         }
     }
-    Ok(went)
+    Ok(next)
 }
 
 /// Checks and announces the expansion that starts here, if one does.
@@ -176,7 +200,11 @@ impl Machine for Cpu {
     }
 
     fn steps(&self) -> u64 {
-        self.steps
+        self.steps.taken
+    }
+
+    fn fused_steps(&self) -> u64 {
+        self.steps.fused
     }
 
     fn register(&self, register: Register) -> Word {
@@ -218,7 +246,7 @@ impl Machine for Cpu {
             fitting.ok_or_else(|| format!("`CALL` cannot take {value}, which is over 15 bits"))
         };
         self.rom = Arc::new(harness.attach(&self.rom, constant(function)?, constant(values)?));
-        self.pc = harness.entry;
+        (self.pc, self.fused) = (harness.entry, Arc::default());
         Ok(())
     }
 

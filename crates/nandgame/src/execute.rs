@@ -1,5 +1,6 @@
 //! What each instruction does, and the events that it gives. Every way of running uses this.
 
+use machine::fusion::Went;
 use machine::{Observer, Place, Register, Word};
 
 use crate::convention::{A, ARGS, D, LOCALS, RETVAL, SP};
@@ -49,7 +50,6 @@ pub fn signed(word: u16) -> Word {
 pub struct Core<'a> {
     pub a: u16,
     pub d: u16,
-    pub pc: u16,
     pub ram: &'a mut Ram,
 }
 
@@ -68,12 +68,6 @@ pub trait Bus {
     ) -> Result<(), Self::Refusal>;
 
     fn allow_jump(&self, target: u16) -> Result<(), Self::Refusal>;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Went {
-    Onward,
-    Jumped,
 }
 
 impl Calculation {
@@ -133,9 +127,9 @@ impl Core<'_> {
         let computation = match instruction {
             Instruction::Compute(computation) => computation,
             Instruction::Constant(value) => {
-                (self.a, self.pc) = (value, self.pc.wrapping_add(1));
+                self.a = value;
                 observer.write(Place::Register(A), value.into());
-                return Ok(Went::Onward);
+                return Ok(Went::On);
             }
         };
         let Computation { destinations, calculation, reads_memory, jump } = computation;
@@ -187,8 +181,7 @@ impl Core<'_> {
             self.a = result;
             tell(observer, copied, Place::Register(A), result);
         }
-        self.pc = if jumps { address } else { self.pc.wrapping_add(1) };
-        Ok(if jumps { Went::Jumped } else { Went::Onward })
+        Ok(if jumps { Went::To(address.into()) } else { Went::On })
     }
 
     /// What `A` stands for in a calculation.

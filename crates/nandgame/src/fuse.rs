@@ -1,121 +1,172 @@
-//! Runs common sequences of instructions with one dispatch.
-//!
-//! A sequence is a type, built from pieces. Each piece calls [`Core::execute`] on an instruction
-//! known at compile time, so the compiler folds the decoding away and no meaning is written twice.
-//! Anything unusual (a port, a bad jump, a halt, the end of the budget) stops a sequence between
-//! two instructions, and the plain loop takes the next one.
+//! The fast path. It leaves to the plain loop whatever meets a port, jumps out of the program or
+//! may halt, and any instruction whose mark has something to check or to tell.
 
-mod long;
-mod macros;
-mod piece;
-mod short;
-mod watched;
-mod words;
+use std::hint::cold_path;
 
-use std::sync::OnceLock;
-
+use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
 use machine::{Observer, Unobserved};
 
-use self::piece::{Constants, Exit, MOST_CONSTANTS, Ordinary, Reader, Run};
-use crate::execute::Core;
-use crate::instruction::Instruction;
-use crate::rom::Rom;
+use crate::convention::SCREEN;
+use crate::execute::{Bus, Core, Ram, SP_CELL};
+use crate::instruction::{Computation, Destinations, Instruction};
+use crate::ports;
+use crate::rom::{Opening, Rom};
+use crate::sequences::{self, Shape};
 
-/// For each address that a jump may go to, the sequence that starts there. Made on first use.
-#[derive(Debug, Default)]
-pub struct Tables {
-    plain: OnceLock<Vec<Fused>>,
-    watched: OnceLock<Vec<Fused>>,
+#[derive(Clone, Copy)]
+pub struct Member {
+    word: u16,
+    role: Role,
 }
 
-/// A sequence's number, and the constants that it leaves open.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-struct Fused {
-    constants: [u16; MOST_CONSTANTS],
-    number: u16,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Ordinary,
+    /// Its mark gives events.
+    Marked,
+    OpensCall,
+    Declined,
 }
 
-/// The number of no sequence.
-const UNFIT: u16 = u16::MAX;
-
-/// Sequences are looked for only where control is likely to be: at an address that some constant
-/// names, and just after another sequence. From anywhere else the plain loop soon gets to one.
-fn fuse(rom: &Rom, is_watched: bool) -> Vec<Fused> {
-    let unfit = Fused { number: UNFIT, constants: [0; MOST_CONSTANTS] };
-    let mut table = vec![unfit; usize::from(rom.last_target()) + 1];
-    let mut is_start = vec![false; table.len().max(Instruction::LARGEST_CONSTANT.into()) + 1];
-    for slot in &rom.slots {
-        if let Instruction::Constant(address) = slot.instruction {
-            is_start[usize::from(address)] = true;
-        }
-    }
-    is_start[0] = true;
-    for (address, entry) in table.iter_mut().enumerate() {
-        if is_start[address] {
-            let start = Reader::new(rom, address as u16, is_watched);
-            let found = match is_watched {
-                true => watched::find(start),
-                false => long::find(start).or_else(|| short::find(start)),
-            };
-            let length;
-            (*entry, length) = found.unwrap_or((unfit, 1));
-            is_start[address + length] = true;
-        }
-    }
-    table
+pub fn code(rom: &Rom) -> Code<Member> {
+    Code::new((0..=rom.last_target()).map(|address| Member {
+        word: rom.fetch(address).map_or(0, |slot| slot.instruction.encode()),
+        role: role(rom, address),
+    }))
 }
 
-/// Runs for as long as all is ordinary, and takes its steps from `left`.
-#[inline(never)]
-pub fn run_plain(rom: &Rom, core: &mut Core, left: &mut u64) {
-    if !machine::FUSES {
-        unreachable!("a build without the fast paths does not compile the rest");
-    }
-    let table = rom.tables.plain.get_or_init(|| fuse(rom, false));
-    run::<_, false>(table, rom, core, left, &mut Unobserved);
-}
-
-/// The same, with every event told, until the observer wants a pause. Says whether it does.
-#[inline(never)]
-pub fn run_watched<O: Observer + ?Sized>(
-    rom: &Rom,
-    core: &mut Core,
-    left: &mut u64,
-    observer: &mut O,
-) -> bool {
-    let table = rom.tables.watched.get_or_init(|| fuse(rom, true));
-    run::<_, true>(table, rom, core, left, observer) == Exit::Paused
-}
-
-#[inline(always)]
-fn run<O: Observer + ?Sized, const IS_WATCHED: bool>(
-    table: &[Fused],
-    rom: &Rom,
-    core: &mut Core,
-    left: &mut u64,
-    observer: &mut O,
-) -> Exit {
-    // Copies, so that they can stay in the host's registers.
-    let copy = Core { ram: &mut *core.ram, ..*core };
-    let bus = Ordinary { targets: table.len() };
-    let mut run = Run { core: copy, left: *left, rom, bus, observer };
-    let longest = if IS_WATCHED { watched::LONGEST } else { long::LONGEST };
-    let exit = loop {
-        let Some(fused) = table.get(usize::from(run.core.pc)).filter(|_| run.left >= longest)
-        else {
-            break Exit::Unusual;
-        };
-        let constants: &mut Constants = &mut fused.constants.iter();
-        let outcome = match IS_WATCHED {
-            true => watched::run(fused.number, &mut run, constants),
-            false => long::run(fused.number, &mut run, constants),
-        };
-        if let Err(exit @ (Exit::Unusual | Exit::Paused)) = outcome {
-            break exit;
-        }
+fn role(rom: &Rom, address: u16) -> Role {
+    // After the last address of all, control wraps around.
+    let Some(slot) = rom.fetch(address).filter(|_| address < u16::MAX) else {
+        return Role::Declined;
     };
-    *left = run.left;
-    (core.a, core.d, core.pc) = (run.core.a, run.core.d, run.core.pc);
-    exit
+    let Some(mark) = &slot.mark else { return Role::Ordinary };
+    let may_jump = matches!(slot.instruction, Instruction::Compute(it) if it.jump.is_some());
+    let may_end_call = mark.tail.is_some_and(|tail| tail.end == address + 1 || may_jump);
+    match mark.opens {
+        _ if mark.needs_stack => Role::Declined,
+        Some(Opening::CallPointer { .. }) => Role::Declined,
+        Some(Opening::Call { .. }) => Role::OpensCall,
+        Some(Opening::Reach { .. }) => Role::Marked,
+        None if mark.jump.is_some() || may_end_call => Role::Marked,
+        None => Role::Ordinary,
+    }
+}
+
+#[inline(never)]
+pub fn run(code: &Code<Member>, rom: &Rom, core: &mut Core, pc: &mut usize, steps: &mut Steps) {
+    let Core { a, d, .. } = code.run(Fused::new(core, rom, &mut Unobserved), pc, steps).core;
+    (core.a, core.d) = (a, d);
+}
+
+#[inline]
+pub fn watch<O: Observer + ?Sized>(
+    code: &Code<Member>,
+    rom: &Rom,
+    core: &mut Core,
+    pc: &mut usize,
+    steps: &mut Steps,
+    observer: &mut O,
+) {
+    let Core { a, d, .. } = code.watch(Fused::new(core, rom, observer), pc, steps).core;
+    (core.a, core.d) = (a, d);
+}
+
+struct Fused<'a, O: ?Sized> {
+    core: Core<'a>,
+    bus: Ordinary,
+    observer: &'a mut O,
+}
+
+impl<'a, O: ?Sized> Fused<'a, O> {
+    #[inline(always)]
+    fn new(core: &'a mut Core, rom: &Rom, observer: &'a mut O) -> Self {
+        let bus = Ordinary { last_target: rom.last_target() };
+        Self { core: Core { a: core.a, d: core.d, ram: core.ram }, bus, observer }
+    }
+}
+
+impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
+    type Instruction = Member;
+    type Shape = Shape;
+    type Observer = O;
+
+    const SEQUENCES: Patterns<Shape> = sequences::PLAIN;
+    const WATCHED: Patterns<Shape> = sequences::WATCHED;
+
+    #[inline]
+    fn fits(shape: Shape, &Member { word, role }: &Member, is_watched: bool) -> bool {
+        let is_ordinary = role == Role::Ordinary || (role == Role::Marked && !is_watched);
+        let is_number = word <= Instruction::LARGEST_CONSTANT;
+        match shape {
+            Shape::Word(wanted) => is_ordinary && word == wanted,
+            Shape::Number => is_ordinary && is_number,
+            Shape::CallOpening => role == Role::OpensCall && is_number,
+            Shape::Any => is_ordinary,
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step(&mut self, shape: Shape, member: &Member, address: usize) -> Option<Went> {
+        let Self { core, bus, observer } = self;
+        let instruction = match shape {
+            Shape::Word(word) => Instruction::decode(word)?,
+            Shape::CallOpening if u32::from(core.cell(SP_CELL)) >= SCREEN => return None,
+            Shape::Number | Shape::CallOpening => Instruction::Constant(member.word),
+            Shape::Any => Instruction::decode(member.word)?,
+        };
+        if let Instruction::Compute(computation) = instruction {
+            let may_halt = computation.jump.is_some()
+                && computation.is_idle()
+                && (address as u16).wrapping_sub(core.a) <= 1;
+            // An observer must not hear the start of an instruction that the bus then refuses.
+            if may_halt || (observer.watches() && bus.may_refuse(computation, core.a)) {
+                return None;
+            }
+        }
+        observer.step(address as u32);
+        core.execute(instruction, false, bus, *observer).ok()
+    }
+
+    #[inline(always)]
+    fn observer(&mut self) -> &mut O {
+        self.observer
+    }
+}
+
+/// A bus that refuses everything but a jump within the program.
+struct Ordinary {
+    last_target: u16,
+}
+
+impl Ordinary {
+    #[inline(always)]
+    fn may_refuse(&self, computation: Computation, a: u16) -> bool {
+        computation.reads_memory && ports::is_input(a)
+            || computation.destinations.include(Destinations::MEMORY) && ports::is_output(a)
+            || computation.jump.is_some() && self.allow_jump(a).is_err()
+    }
+}
+
+impl Bus for Ordinary {
+    type Refusal = ();
+
+    #[inline(always)]
+    fn input(&mut self, _: u16) -> Result<u16, ()> {
+        Err(())
+    }
+
+    #[inline(always)]
+    fn output<O: ?Sized>(&mut self, _: u16, _: u16, _: &mut Ram, _: &mut O) -> Result<(), ()> {
+        Err(())
+    }
+
+    #[inline(always)]
+    fn allow_jump(&self, target: u16) -> Result<(), ()> {
+        if target > self.last_target {
+            cold_path();
+            return Err(());
+        }
+        Ok(())
+    }
 }

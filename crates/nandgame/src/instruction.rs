@@ -164,6 +164,7 @@ impl Instruction {
     }
 
     /// None for a setting of the ALU that the assembly language cannot spell.
+    #[inline(always)]
     pub const fn decode(word: u16) -> Option<Self> {
         if word <= Self::LARGEST_CONSTANT {
             return Some(Self::Constant(word));

@@ -16,6 +16,7 @@ mod ports;
 mod program;
 mod rom;
 mod scan;
+mod sequences;
 
 pub use cpu::Cpu;
 use machine::{Backend, Facility};

@@ -6,7 +6,6 @@
 
 use machine::{Access, Register};
 
-use crate::fuse::Tables;
 use crate::instruction::Instruction;
 
 #[derive(Debug)]
@@ -16,7 +15,6 @@ pub struct Rom {
     pub end: u16,
     /// Stack macros are in use, so RAM word 0 is the stack pointer.
     pub has_stack: bool,
-    pub tables: Tables,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +56,7 @@ pub struct Tail {
 
 impl Rom {
     pub fn new(slots: Vec<Slot>, end: u16, has_stack: bool) -> Self {
-        Self { slots, end, has_stack, tables: Tables::default() }
+        Self { slots, end, has_stack }
     }
 
     /// The instruction at `address`, unless control ends the run by getting there.

@@ -1,7 +1,8 @@
 //! The machine's state, and the loop that runs it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use machine::fusion::{Code, Steps};
 use machine::{
     Address, Backend, Disassembly, Host, Interpreter, Machine, Observer, Register, Request, Stop,
     Word,
@@ -12,7 +13,7 @@ use crate::csr::Csr;
 use crate::datapath::Datapath;
 use crate::dialect::Dialect;
 use crate::fault::Cause;
-use crate::fuse::{self, Fused};
+use crate::fuse;
 use crate::instruction::{Instruction, Op};
 use crate::register::{A0, RA, ZERO};
 use crate::text::{Control, Text};
@@ -22,11 +23,11 @@ use crate::{service, venus};
 pub struct Cpu {
     registers: Registers,
     text: Arc<Text>,
-    fused: Arc<OnceLock<Vec<Fused>>>,
+    fused: Arc<Code<Instruction>>,
     memory: Memory,
     services: Services,
     pc: Address,
-    steps: u64,
+    steps: Steps,
     /// A call from outside the program.
     caller: Option<Instruction>,
     exit_status: Option<i32>,
@@ -34,7 +35,7 @@ pub struct Cpu {
 
 impl Cpu {
     pub(crate) fn new(text: Arc<Text>, memory: Memory, services: Services, pc: Address) -> Self {
-        let (mut registers, fused) = ([0; _], Arc::default());
+        let (mut registers, fused) = ([0; _], Arc::new(fuse::code(&text)));
         registers[RA.index()] = text.extent.exit() as Word;
         Self {
             registers,
@@ -43,7 +44,7 @@ impl Cpu {
             memory,
             services,
             pc,
-            steps: 0,
+            steps: Steps::default(),
             caller: None,
             exit_status: None,
         }
@@ -71,11 +72,11 @@ impl Cpu {
             let pc = extent.address(index);
             observer.step(pc);
             let mut datapath = Datapath::new(&mut self.registers, &mut self.memory, observer);
-            let ending = match datapath.execute(instruction, pc, extent) {
+            let ending = match datapath.execute(instruction.op, instruction, pc, extent) {
                 Ok(Control::Next) => Ok(index + 1),
                 Ok(Control::Jump(target)) => Ok(target),
                 Ok(Control::Request) => {
-                    let steps = self.steps + (budget - left);
+                    let steps = self.steps.taken + (budget - left);
                     self.request(index, steps, host, observer).map(|()| index + 1)
                 }
                 // What `main` returns is its status.
@@ -102,7 +103,7 @@ impl Cpu {
             }
         };
         self.pc = extent.address(index);
-        self.steps += budget - left;
+        self.steps.taken += budget - left;
         outcome
     }
 
@@ -154,17 +155,17 @@ impl Interpreter for Cpu {
         if let Some(status) = self.exit_status {
             return Stop::Halted(status);
         }
-        let (text, end) = (Arc::clone(&self.text), self.steps.saturating_add(budget));
+        let text = Arc::clone(&self.text);
+        self.steps.allow(budget);
         loop {
-            let mut singly = end - self.steps;
+            let mut singly = self.steps.left();
             if machine::FUSES && !observer.watches() {
-                let Self { fused, registers, memory, pc, .. } = self;
-                let fused = fused.get_or_init(|| fuse::fuse(&text));
-                self.steps += fuse::run(fused, text.extent, registers, memory, pc, singly);
-                singly = (end - self.steps).min(1);
+                let Self { fused, registers, memory, pc, steps, .. } = self;
+                fuse::run(fused, text.extent, registers, memory, pc, steps);
+                singly = self.steps.left().min(1);
             }
             match self.run_singly(&text, host, observer, singly) {
-                Ok(()) if self.steps == end => return Stop::Paused,
+                Ok(()) if self.steps.left() == 0 => return Stop::Paused,
                 Ok(()) => {}
                 Err(stop) => return stop,
             }
@@ -178,7 +179,11 @@ impl Machine for Cpu {
     }
 
     fn steps(&self) -> u64 {
-        self.steps
+        self.steps.taken
+    }
+
+    fn fused_steps(&self) -> u64 {
+        self.steps.fused
     }
 
     fn register(&self, register: Register) -> Word {

@@ -19,14 +19,21 @@ use crate::text::{Control, Extent};
 const BOX: Word = !0;
 
 impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
-    /// `pc` is where the instruction stands.
+    /// `pc` is where the instruction stands. `op` is that of `i`: given apart, a constant one lets
+    /// the compiler skip the other arms early.
     #[inline(always)]
-    pub fn execute(&mut self, i: Instruction, pc: Address, text: Extent) -> Result<Control, Cause> {
+    pub fn execute(
+        &mut self,
+        op: Op,
+        i: Instruction,
+        pc: Address,
+        text: Extent,
+    ) -> Result<Control, Cause> {
         let (s, t, n) = (self.get(i.s), self.get(i.t), i.n);
         let (unsigned_s, unsigned_t, unsigned_n) = (s as u32, t as u32, n as u32);
         let address = (i.s, n);
         let high_word = |s: i64, t: i64| (s.wrapping_mul(t) >> 32) as Word;
-        match i.op {
+        match op {
             Op::Add => self.set(i, s.wrapping_add(t)),
             Op::Sub => self.set(i, s.wrapping_sub(t)),
             Op::And => self.set(i, s & t),

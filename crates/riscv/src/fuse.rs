@@ -1,101 +1,36 @@
-//! The fast path of an unobserved run: the sequences of instructions that take one dispatch.
+//! The fast path.
 
-use machine::{Address, Patterns, Register, Unobserved, Word};
-use strum::VariantArray;
-use system::fuse::{Core, LONGEST, Member, SINK, Went};
-use system::{Memory, Registers};
+use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
+use machine::{Address, Observer, Unobserved, Word};
+use system::{Memory, Registers, Resident, SINK};
 
 use crate::datapath::Datapath;
 use crate::field::Field;
-use crate::instruction::Instruction;
-use crate::instruction::Op::{self, *};
+use crate::instruction::{Instruction, Op};
 use crate::register::ZERO;
+use crate::sequences::SEQUENCES;
 use crate::text::{Control, Extent, Text};
 
-/// What prologues and epilogues are made of.
-const FRAME: &[Op] = &[Addi, Lw, Sw];
-const COMMON: &[Op] = &[Addi, Lw, Sw, Add, Slli];
-const LESS: &[Op] = &[Slt, Slti, Sltu];
-const BRANCH: &[Op] = &[Beq, Bne, Blt, Bge];
-const LEAP: &[Op] = &[Beq, Bne, Blt, Bge, Bltu, Bgeu, Jal, Jalr];
-const BYTE: &[Op] = &[Lb, Lbu, Sb];
-const OTHER: &[Op] = &[Sub, Mul, And, Andi, Or, Xor, Srli, Srai];
-
-/// A branch that is taken ends its sequence early.
-const PATTERNS: Patterns<Op> = Patterns(&[
-    &[&[Addi], &[Sw], &[Sw], FRAME, &[Addi], &[Addi, Jal]],
-    &[&[Add, Addi, Mul, Lw], &[Lw], &[Lw], &[Lw], &[Addi], &[Jalr]],
-    &[&[Add, Addi, Lw], &[Lw], &[Lw], &[Addi], &[Jalr]],
-    &[&[Add, Addi], LESS, &[Beq, Bne], &[Sw], &[Jal]],
-    &[FRAME, FRAME, &[Addi], &[Jal, Jalr]],
-    &[&[Slli], &[Add], &[Lw], &[Beq, Bne, Lw, Add]],
-    &[LESS, &[Beq, Bne], &[Jalr, Addi, Lw]],
-    &[&[Addi], LESS, &[Beq, Bne]],
-    &[FRAME, FRAME, FRAME],
-    &[&[Addi, Add, Lw, Sw, Sb, Lbu], &[Addi], &[Beq, Bne, Blt, Bge, Jal]],
-    &[&[Slli, Addi], &[Add], &[Lw, Sw]],
-    &[LESS, &[Beq, Bne]],
-    &[COMMON, COMMON],
-    &[COMMON, LEAP],
-    &[BRANCH, FRAME],
-    &[BYTE, &[Addi, Beq, Bne, Sb]],
-    &[&[Addi, Add], BYTE],
-    &[OTHER, &[Addi, Add, Sw]],
-    &[&[Addi, Lw], OTHER],
-    &[&[Slli, Srli], &[Xor, Or]],
-    &[&[Andi], &[Beq, Bne]],
-    &[&[Flw], &[Flw]],
-    &[&[Fld], &[Fld]],
-    &[COMMON],
-    &[OTHER],
-    &[LESS],
-    &[BYTE],
-    &[LEAP],
-    &[&[Ori, Xori, Sltiu, Sll, Srl, Sra, Lh, Lhu, Sh]],
-    &[&[Mulh, Mulhu, Div, Divu, Rem, Remu]],
-    &[&[Flw, Fsw, Fld, Fsd, FmvXW, FmvWX, FcvtSW, FcvtDW, FcvtWS, FcvtWD]],
-    &[&[FaddS, FsubS, FmulS, FdivS, FmaddS, FsgnjS, FltS, FleS]],
-    &[&[FaddD, FsubD, FmulD, FdivD, FmaddD, FmsubD, FnmsubD, FsqrtD, FsgnjD, FltD, FleD]],
-]);
-
-/// One instruction's operands, and the sequence that starts with it.
-#[derive(Clone, Copy)]
-pub struct Fused {
-    sequence: u16,
-    d: Register,
-    s: Register,
-    t: Register,
-    u: Register,
-    m: u8,
-    /// For a branch or `jal`, the position of its target.
-    n: Word,
-}
-
-/// One for each instruction, then the padding.
-pub fn fuse(text: &Text) -> Vec<Fused> {
-    let simplified = |(index, &it)| simplify(it, text.extent.address(index), text.extent);
-    let mut code: Vec<_> = text.instructions.iter().enumerate().map(simplified).collect();
-    code.extend([Instruction::new(Op::Word); LONGEST]);
-    let starting_at = |(start, &Instruction { d, s, t, u, m, n, .. })| {
-        let found = PATTERNS.find(&code[start..], |op, it: &Instruction| it.op == op);
-        let sequence = found.map_or(const { PATTERNS.count() }, |(sequence, _)| sequence) as u16;
-        Fused { sequence, d: if d == ZERO { SINK } else { d }, s, t, u, m, n }
-    };
-    code.iter().enumerate().map(starting_at).collect()
+/// Here a branch or `jal` has the position of its target, and not the address.
+pub fn code(text: &Text) -> Code<Instruction> {
+    Code::new(text.instructions.iter().enumerate().map(|(index, &instruction)| {
+        let i = simplify(instruction, text.extent.address(index), text.extent);
+        Instruction { d: if i.d == ZERO { SINK } else { i.d }, ..i }
+    }))
 }
 
 /// An instruction that does the same or else stops, so that fewer sequences cover more code.
 fn simplify(i: Instruction, pc: Address, text: Extent) -> Instruction {
     let target = text.index(i.n as Address);
-    let addi = |s, n| Instruction { op: Addi, s, t: ZERO, n, ..i };
+    let addi = |s, n| Instruction { op: Op::Addi, s, t: ZERO, n, ..i };
     match (i.op, i.moved(), i.constant()) {
         (_, Some(from), _) => addi(from, 0),
         (_, _, Some(constant)) => addi(ZERO, constant),
-        (Auipc, ..) => addi(ZERO, (i.n << 12).wrapping_add_unsigned(pc)),
+        (Op::Auipc, ..) => addi(ZERO, (i.n << 12).wrapping_add_unsigned(pc)),
         (op, ..) if !has_target(op) => i,
         _ if target > text.length => Instruction::new(Op::Word),
         (op, ..) => {
-            Instruction { op: if i.always_jumps() { Jal } else { op }, n: target as Word, ..i }
+            Instruction { op: if i.always_jumps() { Op::Jal } else { op }, n: target as Word, ..i }
         }
     }
 }
@@ -105,51 +40,60 @@ const fn has_target(op: Op) -> bool {
     matches!(op.fields(), [.., Field::Near | Field::Far])
 }
 
-/// Runs at most `budget` instructions from `pc` on, and says how many.
 #[inline(never)]
 pub fn run(
-    code: &[Fused],
+    code: &Code<Instruction>,
     text: Extent,
     registers: &mut Registers,
     memory: &mut Memory,
     pc: &mut Address,
-    budget: u64,
-) -> u64 {
-    if !machine::FUSES {
-        unreachable!("a build without the fast paths does not compile the rest");
-    }
-    let (memory, index) = (memory.resident(), text.index(*pc) as u32);
-    let text = Extent { length: code.len() - LONGEST, ..text };
-    let mut core = Core { registers, memory, text, index, left: budget };
-    system::run_fused!(core, code, PATTERNS, 400, |_, _| false);
-    *pc = text.address(core.index as usize);
-    budget - core.left
+    steps: &mut Steps,
+) {
+    let core = Core { registers, memory: memory.resident(), text, observer: &mut Unobserved };
+    let mut index = text.index(*pc);
+    code.run(core, &mut index, steps);
+    *pc = text.address(index);
 }
 
-impl Member for Fused {
-    type Text = Extent;
+struct Core<'a, O: ?Sized> {
+    registers: &'a mut Registers,
+    memory: Resident<'a>,
+    text: Extent,
+    observer: &'a mut O,
+}
+
+impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
+    type Instruction = Instruction;
+    type Shape = Op;
+    type Observer = O;
+
+    const SEQUENCES: Patterns<Op> = SEQUENCES;
 
     #[inline]
-    fn step<const OP: u8>(&self, core: &mut Core<Self>) -> Option<Went> {
-        let (op, &Fused { d, s, t, u, m, n, .. }) = (const { operation(OP) }, self);
-        // `simplify` has checked a target already.
-        let (n, text) = match has_target(op) {
-            true => {
-                (core.text.address(n as usize) as Word, Extent { length: usize::MAX, ..core.text })
-            }
-            false => (n, core.text),
-        };
-        let (pc, observer) = (core.text.address(core.index as usize), &mut Unobserved);
-        let mut datapath = Datapath::new(core.registers, &mut core.memory, observer);
-        match datapath.execute(Instruction { op, d, s, t, u, m, n }, pc, text) {
+    fn fits(op: Op, instruction: &Instruction, _: bool) -> bool {
+        instruction.op == op
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step(&mut self, op: Op, instruction: &Instruction, index: usize) -> Option<Went> {
+        let (mut i, mut text) = (Instruction { op, ..*instruction }, self.text);
+        if has_target(op) {
+            // `simplify` has checked it already.
+            (i.n, text.length) = (text.address(i.n as usize) as Word, usize::MAX);
+        }
+        let pc = text.address(index);
+        self.observer.step(pc);
+        match Datapath::new(self.registers, &mut self.memory, self.observer)
+            .execute(op, i, pc, text)
+        {
             Ok(Control::Next) => Some(Went::On),
             Ok(Control::Jump(target)) => Some(Went::To(target)),
             _ => None,
         }
     }
-}
 
-/// The number of a member that is not there is past the last operation.
-const fn operation(number: u8) -> Op {
-    if (number as usize) < Op::VARIANTS.len() { Op::VARIANTS[number as usize] } else { Op::Word }
+    #[inline(always)]
+    fn observer(&mut self) -> &mut O {
+        self.observer
+    }
 }

@@ -20,6 +20,7 @@ mod instruction;
 mod program;
 pub mod register;
 mod scan;
+mod sequences;
 mod service;
 mod text;
 mod venus;

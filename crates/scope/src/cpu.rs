@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use library::Library;
+use machine::fusion::{Steps, Went};
 use machine::{
     Address, Backend, Disassembly, Host, Input, Interpreter, Machine, Observer, Register, Stop,
     Word,
 };
 
-use crate::convention::{OFFSET, STACK_ENTRIES, TOP, entry_address, entry_at, stack_index};
+use crate::convention::{OFFSET, TOP, entry_address, entry_at, stack_index};
 use crate::execute::Core;
 use crate::fault::{Cause, Trap};
 use crate::fuse;
 use crate::instruction::{Instruction, Opcode};
 use crate::memory::Memory;
 use crate::program::Code;
-
-const CAPACITY: usize = STACK_ENTRIES as usize;
+use crate::state::{CAPACITY, Registers, State};
 
 #[derive(Clone)]
 pub struct Cpu {
@@ -24,40 +24,8 @@ pub struct Cpu {
     /// The instructions of a prepared call. They lie one past the end of the code.
     caller: Option<[Instruction; 3]>,
     state: State,
-    steps: u64,
-}
-
-/// What instructions work on.
-#[derive(Clone)]
-pub struct State {
-    pub registers: Registers,
-    /// The entries, and room above them that grows on demand.
-    pub stack: Vec<Word>,
-    pub memory: Memory,
-    pub input: Input,
-    /// How many entries an `add_stack` that takes several steps has pushed so far.
-    pub added: Word,
-    pub library: Library,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Registers {
-    pub pc: usize,
-    /// How many entries the stack holds.
-    pub height: usize,
-    /// The index of the newest value in the current scope.
-    pub offset: isize,
-    pub open_scopes: u64,
-}
-
-impl State {
-    /// Makes room for `entries`, or for as many as there can be.
-    #[inline]
-    fn reserve(&mut self, entries: usize) {
-        if entries > self.stack.len() {
-            self.stack.resize(entries.min(CAPACITY).next_power_of_two().max(256), 0);
-        }
-    }
+    pc: usize,
+    steps: Steps,
 }
 
 impl Cpu {
@@ -70,7 +38,7 @@ impl Cpu {
             added: 0,
             library,
         };
-        Self { code, caller: None, state, steps: 0 }
+        Self { code, caller: None, state, pc: 0, steps: Steps::default() }
     }
 
     /// Runs single instructions, until `budget` is spent or the stack should grow.
@@ -89,26 +57,30 @@ impl Cpu {
         let code = &self.code.instructions[..];
         let targets = code.len() + 1 + self.caller.map_or(0, |caller| caller.len());
         let mut core = Core::new(&mut self.state, targets, host, observer);
-        let mut left = budget;
+        let (mut pc, mut left) = (self.pc, budget);
         let outcome = loop {
             if left == 0 || core.registers.height > highest {
                 break Ok(());
             }
-            let Some(instruction) = fetch(code, &self.caller, core.registers.pc) else {
+            let Some(instruction) = fetch(code, &self.caller, pc) else {
                 break Err(Trap::from(Cause::RanOff).into());
             };
-            core.observer.step(core.registers.pc as Address);
-            if let Err(trap) = core.execute(instruction.opcode, instruction.operands) {
-                left -= u64::from(matches!(trap, Trap::Halt));
-                break Err(trap.into());
+            core.observer.step(pc as Address);
+            match core.execute(instruction.opcode, instruction.operands, pc) {
+                Ok(Went::On) => pc += 1,
+                Ok(Went::To(target)) => pc = target,
+                Err(trap) => {
+                    left -= u64::from(matches!(trap, Trap::Halt));
+                    break Err(trap.into());
+                }
             }
             left -= 1;
             if core.observer.wants_pause() {
                 break Err(Stop::Paused);
             }
         };
-        self.state.registers = core.registers;
-        self.steps += budget - left;
+        (self.pc, self.state.registers) = (pc, core.registers);
+        self.steps.taken += budget - left;
         outcome
     }
 }
@@ -131,12 +103,13 @@ impl Interpreter for Cpu {
         observer: &mut O,
         budget: u64,
     ) -> Stop {
-        let end = self.steps.saturating_add(budget);
-        while self.steps < end {
-            let mut singly = end - self.steps;
+        self.steps.allow(budget);
+        while self.steps.left() > 0 {
+            let mut singly = self.steps.left();
             if machine::FUSES && !observer.watches() {
-                self.steps += fuse::run(&self.code.fused, &mut self.state, host, singly);
-                singly = (end - self.steps).min(1);
+                let Self { code, state, pc, steps, .. } = self;
+                fuse::run(&code.fused, code.instructions.len(), state, host, pc, steps);
+                singly = steps.left().min(1);
             }
             if let Err(stop) = self.run_singly(host, observer, singly) {
                 return stop;
@@ -148,11 +121,15 @@ impl Interpreter for Cpu {
 
 impl Machine for Cpu {
     fn pc(&self) -> Address {
-        self.state.registers.pc as Address
+        self.pc as Address
     }
 
     fn steps(&self) -> u64 {
-        self.steps
+        self.steps.taken
+    }
+
+    fn fused_steps(&self) -> u64 {
+        self.steps.fused
     }
 
     fn register(&self, register: Register) -> Word {
@@ -196,7 +173,7 @@ impl Machine for Cpu {
         self.caller = Some(
             calling.map(|(opcode, first)| Instruction { opcode, operands: [first as Word, 0] }),
         );
-        self.state.registers.pc = self.code.instructions.len() + 1;
+        self.pc = self.code.instructions.len() + 1;
         Ok(())
     }
 

@@ -2,14 +2,15 @@
 //!
 //! An instruction makes every check before it changes anything, so one that traps can run again.
 
+use machine::fusion::Went;
 use machine::{Access, Address, Call, Host, Input, Observer, Place, Word};
 
 use crate::convention::{OFFSET, STACK_ORIGIN, TOP, entry_address, stack_index};
-use crate::cpu::{Registers, State};
 use crate::fault::{Cause, Trap};
 use crate::guest::Guest;
 use crate::instruction::{MOST_ADDED_IN_A_STEP, Opcode};
 use crate::memory::{HIGH_MEMORY, Memory};
+use crate::state::{Registers, State};
 
 /// A machine while it runs. The registers are a copy, so that they can stay in the host's own.
 pub struct Core<'a, O: ?Sized> {
@@ -57,7 +58,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
     }
 
     #[inline(always)]
-    pub fn execute(&mut self, opcode: Opcode, [x, y]: [Word; 2]) -> Result<(), Trap> {
+    pub fn execute(&mut self, opcode: Opcode, [x, y]: [Word; 2], pc: usize) -> Result<Went, Trap> {
         use Opcode::*;
         let height = self.registers.height;
         match opcode {
@@ -125,7 +126,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
                 }
                 if left > MOST_ADDED_IN_A_STEP {
                     *self.added += MOST_ADDED_IN_A_STEP;
-                    return Ok(());
+                    return Ok(Went::To(pc));
                 }
                 *self.added = 0;
             }
@@ -163,13 +164,10 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
             Greater => self.binary(|a, b| Some((a > b).into()))?,
             GreaterEqual => self.binary(|a, b| Some((a >= b).into()))?,
 
-            Goto => {
-                self.registers.pc = self.target(x).ok_or(Cause::Jump(x))?;
-                return Ok(());
-            }
+            Goto => return Ok(Went::To(self.target(x).ok_or(Cause::Jump(x))?)),
             IfGoto => return self.branch(x, |condition| condition != 0),
             IfnGoto => return self.branch(x, |condition| condition == 0),
-            Call => return self.call(x),
+            Call => return self.call(x, pc),
             CallPointer => {
                 let target = self.used(self.top()?);
                 self.target(target).ok_or(Cause::Jump(target))?;
@@ -177,7 +175,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
                     return Err(Cause::NullCall.into());
                 }
                 self.set_height(height - 1);
-                return self.call(target);
+                return self.call(target, pc);
             }
             Return => return self.leave(),
             End => return Err(Trap::Halt),
@@ -208,8 +206,7 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
                 self.push(new(entry_address(index) as Word))?;
             }
         }
-        self.registers.pc += 1;
-        Ok(())
+        Ok(Went::On)
     }
 
     #[inline(always)]
@@ -245,15 +242,13 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
     }
 
     #[inline(always)]
-    fn branch(&mut self, target: Word, is_taken: impl Fn(Word) -> bool) -> Result<(), Trap> {
-        let condition = self.used(self.top()?);
-        if is_taken(condition) {
-            self.registers.pc = self.target(target).ok_or(Cause::Jump(target))?;
-        } else {
-            self.registers.pc += 1;
-        }
+    fn branch(&mut self, target: Word, is_taken: impl Fn(Word) -> bool) -> Result<Went, Trap> {
+        let went = match is_taken(self.used(self.top()?)) {
+            true => Went::To(self.target(target).ok_or(Cause::Jump(target))?),
+            false => Went::On,
+        };
         self.set_height(self.registers.height - 1);
-        Ok(())
+        Ok(went)
     }
 
     /// Whether a stack of `height` entries ends with the header of the current scope.
@@ -265,8 +260,8 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
     }
 
     #[inline(always)]
-    fn call(&mut self, target: Word) -> Result<(), Trap> {
-        let Registers { pc, height, .. } = self.registers;
+    fn call(&mut self, target: Word, pc: usize) -> Result<Went, Trap> {
+        let height = self.registers.height;
         let target = self.target(target).ok_or(Cause::Jump(target))?;
         self.check_room(1)?;
         if self.observer.watches() {
@@ -277,13 +272,12 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
             self.observer.call(call);
         }
         self.push(new(pc as Word + 1))?;
-        self.registers.pc = target;
         self.observer.enter(pc as Address + 1);
-        Ok(())
+        Ok(Went::To(target))
     }
 
     #[inline(always)]
-    fn leave(&mut self) -> Result<(), Trap> {
+    fn leave(&mut self) -> Result<Went, Trap> {
         let under_result = self.stack.get(self.registers.height.wrapping_sub(2));
         self.observer.leave(under_result.map_or(Address::MAX, |&index| index as Address), true);
         let (Value(index, _), result) = self.pair()?;
@@ -299,9 +293,8 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
         }
         self.set_entry(height, result);
         self.set_height(height + 1);
-        self.registers.pc = target;
         self.observer.resume();
-        Ok(())
+        Ok(Went::To(target))
     }
 }
 

@@ -13,6 +13,8 @@ mod instruction;
 mod memory;
 mod program;
 mod scan;
+mod sequences;
+mod state;
 
 use machine::Facility;
 

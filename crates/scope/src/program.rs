@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use library::Library;
-use machine::{Address, Convention, Listing, Machine, Signature};
+use machine::{Address, Convention, Listing, Machine, Signature, fusion};
 
 use crate::convention::PLATFORM;
-use crate::fuse::{self, Fused};
 use crate::instruction::Instruction;
 use crate::{Cpu, scan};
 
@@ -19,8 +18,7 @@ pub struct Program {
 
 pub struct Code {
     pub instructions: Vec<Instruction>,
-    /// For each instruction, the sequence that starts there.
-    pub fused: Vec<Fused>,
+    pub fused: fusion::Code<Instruction>,
     /// With this many entries free, the stack has room for any one of the instructions.
     pub headroom: usize,
 }
@@ -28,7 +26,8 @@ pub struct Code {
 impl Program {
     pub fn new(instructions: Vec<Instruction>, listing: Listing, library: Library) -> Self {
         let headroom = instructions.iter().map(|each| each.most_pushed()).fold(2, usize::max);
-        let code = Code { fused: fuse::fuse(&instructions), instructions, headroom };
+        let code =
+            Code { fused: fusion::Code::new(instructions.iter().copied()), instructions, headroom };
         Self { code: Arc::new(code), listing, library }
     }
 }

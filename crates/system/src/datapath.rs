@@ -8,6 +8,8 @@ use crate::fault::BadAccess;
 use crate::memory::{Bus, Memory};
 
 const ZERO: Register = Register(0);
+/// On the fast path it takes what is written to register 0, which then needs no clearing.
+pub const SINK: Register = Register(u8::MAX);
 
 /// One for every `u8`, so that indexing needs no check.
 pub type Registers = [Word; 256];
@@ -112,8 +114,8 @@ impl<const SP: u8, O: Observer + ?Sized, M: Bus> Datapath<'_, SP, O, M> {
     ) -> Result<(), BadAccess> {
         let address = self.locate(from, Access::Read);
         let at = position::<BYTES>(address)?;
-        let cell = self.memory.load(address & !3).map_err(|access| access.at(address))?;
-        let value = extend(std::array::from_fn(|byte| cell[at | byte]));
+        let part = self.memory.load_part(address & !3, at).map_err(|access| access.at(address))?;
+        let value = extend(part);
         self.receive(to, Place::Bytes(address, BYTES as u8), value);
         Ok(())
     }

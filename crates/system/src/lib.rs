@@ -6,7 +6,6 @@ mod console;
 mod datapath;
 pub mod decimal;
 mod fault;
-pub mod fuse;
 mod guest;
 pub mod memory;
 mod random;
@@ -14,7 +13,7 @@ pub mod scan;
 mod service;
 
 pub use console::{Console, Manner};
-pub use datapath::{Based, Datapath, Registers};
+pub use datapath::{Based, Datapath, Registers, SINK};
 pub use fault::BadAccess;
 pub use memory::{Bus, Cell, Memory, Resident};
 pub use service::{Answer, Service, Services};

@@ -30,6 +30,16 @@ pub type Cell = [u8; 4];
 pub trait Bus {
     fn load(&mut self, address: Address) -> Result<Cell, BadAccess>;
 
+    /// Some bytes of that word, from the one `at` on.
+    #[inline(always)]
+    fn load_part<const BYTES: usize>(
+        &mut self,
+        address: Address,
+        at: usize,
+    ) -> Result<[u8; BYTES], BadAccess> {
+        Ok(part(&self.load(address)?, at))
+    }
+
     /// The word at `address`, for writing.
     fn claim(&mut self, address: Address) -> Result<&mut Cell, BadAccess>;
 }
@@ -71,7 +81,7 @@ fn stack_index(address: Address) -> usize {
 
 impl<'a> Resident<'a> {
     #[inline(always)]
-    pub(crate) fn reborrow(&mut self) -> Resident<'_> {
+    fn reborrow(&mut self) -> Resident<'_> {
         Resident { data: self.data, stack: self.stack }
     }
 
@@ -85,6 +95,16 @@ impl Bus for Resident<'_> {
     #[inline(always)]
     fn load(&mut self, address: Address) -> Result<Cell, BadAccess> {
         self.claim(address).copied()
+    }
+
+    /// Loading the whole word would stall the host where a byte of it has just been stored.
+    #[inline(always)]
+    fn load_part<const BYTES: usize>(
+        &mut self,
+        address: Address,
+        at: usize,
+    ) -> Result<[u8; BYTES], BadAccess> {
+        Ok(part(self.claim(address)?, at))
     }
 
     #[inline(always)]
@@ -227,6 +247,11 @@ impl Memory {
 #[inline(always)]
 pub fn place(address: Address, count: usize) -> Place {
     if count == 4 { Place::Memory(address) } else { Place::Bytes(address, count as u8) }
+}
+
+#[inline(always)]
+fn part<const BYTES: usize>(cell: &Cell, at: usize) -> [u8; BYTES] {
+    std::array::from_fn(|byte| cell[(at + byte) % 4])
 }
 
 fn cells(bytes: &[u8]) -> Vec<Cell> {

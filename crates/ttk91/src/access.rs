@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use machine::{Access, Address, Host, Observer, Place, Word};
 
-use crate::cpu::{Memory, Registers, State, WORDS};
+use crate::convention::WORDS;
 use crate::devices::Devices;
 use crate::fault::{Cause, Clues, Trap};
 use crate::guest::Guest;
 use crate::instruction::{Mode, Reg};
+use crate::state::{Memory, Registers, State};
 
 /// A machine while it runs. One that is `FUSED` declines whatever is rare, with [`Trap::Declined`].
 pub struct Core<'a, O: ?Sized, const FUSED: bool> {
-    pub pc: usize,
-    /// The operands of the last `COMP`, which stand for the state bits G, E and L.
-    pub compared: Option<(Word, Word)>,
+    /// A copy, which no store to memory can be thought to change.
+    pub registers: Registers,
     pub observer: &'a mut O,
     pub host: &'a mut dyn Host,
     pub devices: &'a mut Devices,
@@ -23,7 +23,6 @@ pub struct Core<'a, O: ?Sized, const FUSED: bool> {
     pub code_end: usize,
     pub exits_from_fp: bool,
     heap: &'a mut Range<usize>,
-    registers: &'a mut Registers,
     memory: &'a mut Memory,
     overwritten: &'a mut Vec<usize>,
 }
@@ -38,17 +37,10 @@ pub fn new(word: Word) -> Value {
 }
 
 impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
-    /// `pc` and `compared` are copies, so that they can stay in the host's own registers.
     #[inline(always)]
-    pub fn new(
-        state: &'a mut State,
-        registers: &'a mut Registers,
-        host: &'a mut dyn Host,
-        observer: &'a mut O,
-    ) -> Self {
+    pub fn new(state: &'a mut State, host: &'a mut dyn Host, observer: &'a mut O) -> Self {
         Self {
-            pc: state.pc,
-            compared: state.compared,
+            registers: state.registers,
             observer,
             host,
             devices: &mut state.devices,
@@ -56,7 +48,6 @@ impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
             code_end: state.code_end,
             exits_from_fp: state.exits_from_fp,
             heap: &mut state.heap,
-            registers,
             memory: &mut state.memory,
             overwritten: &mut state.overwritten,
         }
@@ -71,12 +62,12 @@ impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
 
     #[inline(always)]
     pub fn register(&self, register: Reg) -> Value {
-        Value(self.registers[register as usize], Some(register.place()))
+        Value(self.registers.general[register as usize], Some(register.place()))
     }
 
     #[inline(always)]
     pub fn set_register(&mut self, register: Reg, value: Value) {
-        self.registers[register as usize] = value.0;
+        self.registers.general[register as usize] = value.0;
         self.tell(register.place(), value);
     }
 
@@ -136,7 +127,8 @@ impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
         address: i16,
         access: Access,
     ) -> Result<Value, Cause> {
-        let base = Value(self.registers[ri.map_or(8, |ri| ri as usize)], ri.map(Reg::place));
+        let base =
+            Value(self.registers.general[ri.map_or(8, |ri| ri as usize)], ri.map(Reg::place));
         let sum = base.0.wrapping_add(address.into());
         if mode == Mode::Immediate && access != Access::Write {
             // A register alone is only moved, but with an offset it enters a sum.
@@ -213,14 +205,10 @@ impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
     #[inline(always)]
     pub fn target(&mut self, address: Word, outside: Cause) -> Result<usize, Trap> {
         let index = address as Address as usize;
-        let leaves_code = index >= self.code_end;
-        if leaves_code || !FUSED && self.pc >= self.code_end {
+        if index >= self.code_end {
             self.rare()?;
             if index >= WORDS {
                 return Err(outside.into());
-            }
-            if self.pc < self.code_end || !leaves_code {
-                self.clues.jump_out = leaves_code.then_some((self.pc, index));
             }
         }
         Ok(index)

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use machine::{Flow, Word};
 use syntax::{Diagnostic, Diagnostics, FileId, Sources, Span, Token, parse_integer, text};
 
-use crate::cpu::WORDS;
+use crate::convention::WORDS;
 use crate::instruction::{Device, Instruction, Opcode};
 use crate::program::{Image, Statement};
 use names::{Meaning, Names};

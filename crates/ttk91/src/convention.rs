@@ -11,6 +11,7 @@ pub const SP: Register = Register(6);
 pub const FP: Register = Register(7);
 
 pub const MEMORY_WORDS: u32 = 1 << 15;
+pub(crate) const WORDS: usize = MEMORY_WORDS as usize;
 
 const WORKING: RegisterSet = RegisterSet::range(Register(0), Register(5));
 

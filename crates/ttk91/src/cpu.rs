@@ -1,58 +1,39 @@
 //! The machine's state, and the loop that runs it.
 
-use std::ops::Range;
 use std::sync::Arc;
 
+use machine::fusion::{Code, Steps, Went};
 use machine::{
     Address, Backend, Disassembly, Host, Interpreter, Machine, Observer, Register, Stop, Word,
 };
 
 use crate::access::Core;
-use crate::convention::MEMORY_WORDS;
+use crate::convention::WORDS;
 use crate::devices::Devices;
 use crate::fault::{Cause, Clues, Trap};
-use crate::fuse::{self, Fused};
+use crate::fuse;
 use crate::instruction::{Instruction, Opcode, Reg, disassemble};
 use crate::program::Program;
+use crate::state::{Memory, Registers, State};
 
-pub const WORDS: usize = MEMORY_WORDS as usize;
 /// A prepared call and its halt take the last two words.
 const CALLER: usize = WORDS - 2;
 
-pub type Memory = [Word; WORDS];
-/// A ninth is always zero. An operand without an index register adds that, to save a branch.
-pub type Registers = [Word; 9];
 /// A word of the program as it was loaded, and what it means.
 pub type Decoded = (Word, Option<Instruction>);
 
 #[derive(Clone)]
 pub struct Cpu {
-    registers: Registers,
+    pc: usize,
     state: State,
     decoded: Arc<[Decoded]>,
     /// Shared with other machines until this one overwrites its code.
-    fused: Arc<[Fused]>,
+    fused: Arc<Code<Instruction>>,
     /// The source line of each instruction.
     lines: Arc<[usize]>,
     /// After a fault outside the code, the place where control left it.
     blamed: Option<usize>,
-    steps: u64,
-}
-
-/// What instructions work on, besides the registers.
-#[derive(Clone)]
-pub struct State {
-    pub pc: usize,
-    pub compared: Option<(Word, Word)>,
-    pub memory: Box<Memory>,
-    pub devices: Devices,
-    pub clues: Clues,
-    pub code_end: usize,
-    /// The words that `malloc` has taken.
-    pub heap: Range<usize>,
-    pub exits_from_fp: bool,
-    /// Instructions that have been written to, and may still have fused forms.
-    pub overwritten: Vec<usize>,
+    steps: Steps,
 }
 
 impl Cpu {
@@ -61,11 +42,10 @@ impl Cpu {
         let mut memory = Box::new([0; WORDS]);
         memory[..words.len()].copy_from_slice(words);
         let mut registers = Registers::default();
-        registers[Reg::Sp as usize] = words.len() as Word - 1;
-        registers[Reg::Fp as usize] = code_end as Word - 1;
+        registers.general[Reg::Sp as usize] = words.len() as Word - 1;
+        registers.general[Reg::Fp as usize] = code_end as Word - 1;
         let state = State {
-            pc: 0,
-            compared: None,
+            registers,
             memory,
             devices: Devices::new(&program.image.paths, program.library.clone()),
             clues: Clues::default(),
@@ -76,13 +56,13 @@ impl Cpu {
         };
         let (fused, lines) = (program.fused.clone(), program.lines.clone());
         Self {
-            registers,
+            pc: 0,
             state,
             decoded: program.decoded.clone(),
             fused,
             lines,
             blamed: None,
-            steps: 0,
+            steps: Steps::default(),
         }
     }
 
@@ -94,34 +74,41 @@ impl Cpu {
         observer: &mut O,
         budget: u64,
     ) -> Result<(), Trap> {
-        let mut core = Core::<O, false>::new(&mut self.state, &mut self.registers, host, observer);
-        let mut left = budget;
+        let mut core = Core::<O, false>::new(&mut self.state, host, observer);
+        let (mut pc, mut left) = (self.pc, budget);
         let outcome = loop {
             if left == 0 {
                 break Ok(());
             }
-            let Ok(word) = core.word(core.pc as Word).map(|it| it.0) else {
+            let Ok(word) = core.word(pc as Word).map(|it| it.0) else {
                 break Err(Cause::EndOfMemory.into());
             };
-            core.observer.step(core.pc as Address);
-            let instruction = match self.decoded.get(core.pc) {
+            core.observer.step(pc as Address);
+            let instruction = match self.decoded.get(pc) {
                 Some((loaded, instruction)) if *loaded == word => instruction,
                 _ => &Instruction::decode(word),
             };
             let &Some(Instruction { opcode, rj, mode, ri, address }) = instruction else {
-                break Err(Cause::NoInstruction { address: core.pc, word }.into());
+                break Err(Cause::NoInstruction { address: pc, word }.into());
             };
-            if let Err(trap) = core.execute(opcode, rj, mode, ri, address) {
-                left -= u64::from(matches!(trap, Trap::Halt));
-                break Err(trap);
+            match core.execute(opcode, rj, mode, ri, address, pc) {
+                Ok(Went::On) => pc += 1,
+                Ok(Went::To(target)) => {
+                    core.clues.note_jump(pc, target, core.code_end);
+                    pc = target;
+                }
+                Err(trap) => {
+                    left -= u64::from(matches!(trap, Trap::Halt));
+                    break Err(trap);
+                }
             }
             left -= 1;
             if core.observer.wants_pause() {
                 break Err(Stop::Paused.into());
             }
         };
-        (self.state.pc, self.state.compared) = (core.pc, core.compared);
-        self.steps += budget - left;
+        (self.pc, self.state.registers) = (pc, core.registers);
+        self.steps.taken += budget - left;
         self.forget_overwritten();
         outcome
     }
@@ -135,9 +122,9 @@ impl Cpu {
 
     #[cold]
     fn explain(&mut self, cause: Cause) -> Stop {
-        let State { pc, clues, code_end, .. } = self.state;
-        let mut fault = cause.fault(self.registers[Reg::Sp as usize]);
-        if pc >= code_end {
+        let State { clues, code_end, .. } = self.state;
+        let mut fault = cause.fault(self.state.registers.general[Reg::Sp as usize]);
+        if self.pc >= code_end {
             self.blamed = Some(clues.jump_out.map_or(code_end, |(from, _)| from));
             fault = clues.outside_code(cause);
         }
@@ -162,14 +149,13 @@ impl Interpreter for Cpu {
     ) -> Stop {
         /// Bounds the list of overwritten instructions.
         const MOST_SINGLY: u64 = 1 << 16;
-        let end = self.steps.saturating_add(budget);
+        self.steps.allow(budget);
         self.blamed = None;
-        while self.steps < end {
-            let mut singly = (end - self.steps).min(MOST_SINGLY);
+        while self.steps.left() > 0 {
+            let mut singly = self.steps.left().min(MOST_SINGLY);
             if machine::FUSES && !observer.watches() {
-                let (state, left) = (&mut self.state, end - self.steps);
-                self.steps += fuse::run(&self.fused, state, &mut self.registers, host, left);
-                singly = (end - self.steps).min(1);
+                fuse::run(&self.fused, &mut self.state, host, &mut self.pc, &mut self.steps);
+                singly = self.steps.left().min(1);
             }
             match self.run_singly(host, observer, singly) {
                 Ok(()) | Err(Trap::Declined) => {}
@@ -184,19 +170,23 @@ impl Interpreter for Cpu {
 
 impl Machine for Cpu {
     fn pc(&self) -> Address {
-        self.blamed.unwrap_or(self.state.pc) as Address
+        self.blamed.unwrap_or(self.pc) as Address
     }
 
     fn steps(&self) -> u64 {
-        self.steps
+        self.steps.taken
+    }
+
+    fn fused_steps(&self) -> u64 {
+        self.steps.fused
     }
 
     fn register(&self, register: Register) -> Word {
-        self.registers[register.index()]
+        self.state.registers.general[register.index()]
     }
 
     fn set_register(&mut self, register: Register, value: Word) {
-        self.registers[register.index()] = value;
+        self.state.registers.general[register.index()] = value;
     }
 
     fn word(&self, address: Address) -> Option<Word> {
@@ -216,12 +206,12 @@ impl Machine for Cpu {
     }
 
     fn prepare_call(&mut self, function: Address, _: u32) -> Result<(), String> {
-        let top = self.registers[Reg::Sp as usize].max(self.state.code_end as Word);
+        let top = self.state.registers.general[Reg::Sp as usize].max(self.state.code_end as Word);
         let target = i16::try_from(function).ok().filter(|_| top < CALLER as Word - 2);
         let target = target.ok_or("the program leaves no room in memory for a call")?;
         let calling = [Instruction::on_stack(Opcode::Call, target), Instruction::HALT];
         self.state.memory[CALLER..].copy_from_slice(&calling.map(Instruction::encode));
-        self.state.pc = CALLER;
+        self.pc = CALLER;
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 //!
 //! An instruction makes every check before it changes anything, so one that traps can run again.
 
+use machine::fusion::Went;
 use machine::{Access, Address, Call, Host, Observer, Stop, Word};
 use strum::VariantArray;
 
@@ -14,13 +15,6 @@ use crate::instruction::{Device, Instruction, Mode, Opcode, Reg, Service};
 /// What `PUSHR` saves: every register but FP.
 const SAVED: &[Reg] = Reg::VARIANTS.split_at(7).0;
 
-/// Where control goes after an instruction.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Went {
-    On,
-    Away,
-}
-
 impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
     /// Takes an instruction's fields one by one, so that those which are constant fold away.
     #[inline(always)]
@@ -31,6 +25,7 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
         mode: Mode,
         ri: Option<Reg>,
         address: i16,
+        pc: usize,
     ) -> Result<Went, Trap> {
         use Opcode::*;
         let access = match opcode {
@@ -63,7 +58,7 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
                     self.devices.write(device, number, self.host)?;
                 }
             }
-            Svc => self.serve(rj, v)?,
+            Svc => self.serve(rj, v, pc)?,
 
             Add => self.compute(opcode, rj, v, Word::checked_add)?,
             Sub => self.compute(opcode, rj, v, Word::checked_sub)?,
@@ -82,7 +77,7 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
             Shl => self.compute(opcode, rj, v, |a, b| Some(a << (b & 31)))?,
             Shr => self.compute(opcode, rj, v, |a, b| Some((a as u32 >> (b & 31)) as Word))?,
             Shra => self.compute(opcode, rj, v, |a, b| Some(a >> (b & 31)))?,
-            Comp => self.compared = Some((self.used_register(rj), self.used(v))),
+            Comp => self.registers.compared = Some((self.used_register(rj), self.used(v))),
 
             Jump => return self.jump_if(true, v),
             Jneg => return self.jump_on_register(rj, v, |a| a < 0),
@@ -98,8 +93,8 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
             Jnequ => return self.jump_on_comparison(v, |a, b| a != b),
             Jngre => return self.jump_on_comparison(v, |a, b| a <= b),
 
-            Call => return self.call(rj, v),
-            Exit => return self.exit(rj, v),
+            Call => return self.call(rj, v, pc),
+            Exit => return self.exit(rj, v, pc),
             Push => {
                 let index = self.room(rj, 1)?;
                 self.push(rj, index, v);
@@ -115,7 +110,6 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
             Pushr => self.push_registers(rj)?,
             Popr => self.pop_registers(rj)?,
         }
-        self.pc += 1;
         Ok(Went::On)
     }
 
@@ -153,12 +147,10 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
     #[inline(always)]
     fn jump_if(&mut self, is_taken: bool, v: Value) -> Result<Went, Trap> {
         if !is_taken {
-            self.pc += 1;
             return Ok(Went::On);
         }
         let address = self.used(v);
-        self.pc = self.target(address, Cause::Jump(address))?;
-        Ok(Went::Away)
+        Ok(Went::To(self.target(address, Cause::Jump(address))?))
     }
 
     #[inline(always)]
@@ -179,31 +171,30 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
         v: Value,
         test: impl Fn(Word, Word) -> bool,
     ) -> Result<Went, Trap> {
-        self.jump_if(self.compared.is_some_and(|(a, b)| test(a, b)), v)
+        self.jump_if(self.registers.compared.is_some_and(|(a, b)| test(a, b)), v)
     }
 
     /// Only calls and returns on SP's stack are the convention's, and are announced.
     #[inline(always)]
-    fn call(&mut self, stack: Reg, v: Value) -> Result<Went, Trap> {
+    fn call(&mut self, stack: Reg, v: Value, pc: usize) -> Result<Went, Trap> {
         let address = self.used(v);
         let (first, second) = (self.room(stack, 1)?, self.room(stack, 2)?);
         let target = self.target(address, Cause::Jump(address))?;
-        let (return_address, old_fp) = (self.pc + 1, self.register(Fp));
+        let (return_address, old_fp) = (pc + 1, self.register(Fp));
         if stack == Sp {
             self.observer.call(Call::to(target as Address));
         }
         self.push(stack, first, new(return_address as Word));
         self.push(stack, second, old_fp);
         self.set_register(Fp, new(second as Word));
-        self.pc = target;
         if stack == Sp {
             self.observer.enter(return_address as Address);
         }
-        Ok(Went::Away)
+        Ok(Went::To(target))
     }
 
     #[inline(always)]
-    fn exit(&mut self, stack: Reg, v: Value) -> Result<Went, Trap> {
+    fn exit(&mut self, stack: Reg, v: Value, pc: usize) -> Result<Went, Trap> {
         let (parameters, mut top, fp) = (self.used(v), self.register(stack).0, self.register(Fp).0);
         if top != fp {
             self.rare()?;
@@ -211,7 +202,7 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
                 top = fp;
             } else if self.is_frame(fp) {
                 let words = i64::from(top) - i64::from(fp);
-                self.clues.stray_exit.get_or_insert(StrayExit { address: self.pc, words });
+                self.clues.stray_exit.get_or_insert(StrayExit { address: pc, words });
             }
         }
         let return_address = self.stack_word(stack, top.wrapping_sub(1));
@@ -219,13 +210,13 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
             self.observer.leave(return_address.map_or(-1, |it| it.0) as Address, true);
         }
         let (old_fp, Value(address, _)) = (self.stack_word(stack, top)?, return_address?);
-        self.pc = self.target(address, Cause::Return(address))?;
+        let target = self.target(address, Cause::Return(address))?;
         self.set_register(Fp, old_fp);
         self.set_register(stack, new((top - 2).wrapping_sub(parameters)));
         if stack == Sp {
             self.observer.resume();
         }
-        Ok(Went::Away)
+        Ok(Went::To(target))
     }
 
     /// Whether a `CALL` seems to have left FP at `fp`. A function may use FP for something else.
@@ -265,7 +256,7 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
 
     /// A service runs in a frame like a function's, and leaves its two words above the stack.
     #[inline(always)]
-    fn serve(&mut self, stack: Reg, v: Value) -> Result<(), Trap> {
+    fn serve(&mut self, stack: Reg, v: Value, pc: usize) -> Result<(), Trap> {
         let (number, top) = (self.used(v), self.register(stack).0);
         let service = Service::from_repr(number).ok_or(Cause::Service(number))?;
         let frame = [self.room(stack, 1)?, self.room(stack, 2)?];
@@ -282,7 +273,7 @@ impl<O: Observer + ?Sized, const FUSED: bool> Core<'_, O, FUSED> {
             Service::Time => self.fill(service, stack, |_, host| devices::time(host))?,
             Service::Date => self.fill(service, stack, |_, host| devices::date(host))?,
         };
-        for (index, word) in frame.into_iter().zip([self.pc as Word + 1, self.register(Fp).0]) {
+        for (index, word) in frame.into_iter().zip([pc as Word + 1, self.register(Fp).0]) {
             self.push(stack, index, new(word));
         }
         for &(index, result) in &results {

@@ -6,7 +6,7 @@
 use machine::{Fault, FaultKind, Stop, Word};
 use syntax::text::count;
 
-use crate::cpu::WORDS;
+use crate::convention::WORDS;
 use crate::instruction::{Device, Opcode, Reg, Service};
 
 pub enum Trap {
@@ -128,6 +128,16 @@ pub struct StrayExit {
 }
 
 impl Clues {
+    /// A jump from one place outside the code to another leaves the clue as it is.
+    #[inline]
+    pub fn note_jump(&mut self, from: usize, to: usize, code_end: usize) {
+        match (from < code_end, to < code_end) {
+            (true, false) => self.jump_out = Some((from, to)),
+            (false, true) => self.jump_out = None,
+            _ => {}
+        }
+    }
+
     /// The fault of a machine that met `cause` outside the code.
     pub fn outside_code(&self, cause: Cause) -> Fault {
         let (departure, help) = match self.jump_out {

@@ -15,6 +15,8 @@ mod instruction;
 mod object;
 mod program;
 mod scan;
+mod sequences;
+mod state;
 
 use machine::Facility;
 

@@ -7,7 +7,7 @@ use machine::{Flow, Symbol, SymbolKind, Word};
 use syntax::{Case, Diagnostic, FileId, Source, Sources, Span, Token, parse_integer, text};
 
 use crate::assembler::{MOST_NAMES, too_many_names};
-use crate::cpu::WORDS;
+use crate::convention::WORDS;
 use crate::instruction::{Device, Instruction, predefined};
 use crate::program::{Image, Program, Statement};
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use library::{Library, Model};
+use machine::fusion::Code;
 use machine::{Address, Assembled, Convention, Flow, Listing, Machine, Options, Signature};
 use machine::{Symbol, Word};
 use syntax::{Diagnostic, Sources, Span};
@@ -11,9 +12,8 @@ use syntax::{Diagnostic, Sources, Span};
 use crate::convention::PLATFORM;
 use crate::cpu::Decoded;
 use crate::devices::Paths;
-use crate::fuse::{self, Fused};
 use crate::instruction::Instruction;
-use crate::{Cpu, LECTURE, assembler, object, scan};
+use crate::{Cpu, LECTURE, assembler, fuse, object, scan};
 
 /// What a program puts in memory, and what its text says about that.
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub struct Program {
     pub image: Image,
     pub listing: Listing,
     pub decoded: Arc<[Decoded]>,
-    pub fused: Arc<[Fused]>,
+    pub fused: Arc<Code<Instruction>>,
     pub lines: Arc<[usize]>,
     /// The addresses that some `CALL` names.
     pub called: HashSet<Address>,
@@ -75,7 +75,7 @@ pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
     });
     let decoded: Arc<[_]> = code.iter().map(|&word| (word, Instruction::decode(word))).collect();
     Ok(Box::new(Program {
-        fused: fuse::fuse(&decoded),
+        fused: fuse::code(decoded.iter().map(|&(_, instruction)| instruction)),
         decoded,
         lines: image.statements.iter().map(|it| sources.line_number(it.span)).collect(),
         called: called.collect(),

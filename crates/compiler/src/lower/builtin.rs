@@ -132,7 +132,8 @@ impl Lowerer<'_> {
         let characters = self.assigned(size, &CType::int())?;
         self.note_on(characters.ty.node, Use::Request, span);
         let size = self.scale(characters, &Type::CHAR.into(), span)?;
-        let (ty, holder) = (self.with_new_node(Type::Void.into()).pointer(), self.size_holder(span));
+        let (ty, holder) =
+            (self.with_new_node(Type::Void.into()).pointer(), self.size_holder(span));
         let held = self.own(holder).place();
         self.hoist(Step::Assign(held.clone(), size), "`alloca`", span)?;
         let mut block = self.describe("alloca", span, &ty);

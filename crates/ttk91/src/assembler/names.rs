@@ -9,7 +9,7 @@ use syntax::{Case, Diagnostic, Diagnostics, Symbols, Token, parse_integer, text}
 
 use super::operands::too_wide;
 use super::too_large;
-use crate::cpu::WORDS;
+use crate::convention::WORDS;
 use crate::instruction::{Device, Reg, Service, predefined};
 use crate::program::Image;
 
