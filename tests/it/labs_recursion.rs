@@ -147,6 +147,12 @@ const SEARCHES: &[&str] = &[
     TEXTS
 )]
 #[case::only_measuring("int f(char *s) { return *s ? 1 + f(s + 1) : 0; }", TEXTS)]
+#[case::measuring_beside_a_loop_that_prints(
+    "#include <stdio.h>
+     int length(char *s) { return *s ? 1 + length(s + 1) : 0; }
+     int f(char *s) { for (char *p = \"len\"; *p; p++) putchar(*p); return length(s); }",
+    TEXTS
+)]
 #[case::a_maximum_that_always_comes_first(
     "int most(int *a, int n) { if (n == 1) return *a; int rest = most(a + 1, n - 1); return *a > rest ? *a : rest; }
      int f(int *a) { int n = 0; while (a[n]) n++; return most(a, n); }",
@@ -180,6 +186,25 @@ const SEARCHES: &[&str] = &[
      }
      void f(char *s) { go(s, s); }",
     &["\"a\"", "\"abc\""]
+)]
+#[case::the_best_of_its_inner_calls(
+    "int go(int *a, int n, int least) {
+         int best = 0;
+         for (int i = 0; i < n; i++)
+             if (a[i] > least) { int length = 1 + go(a + i + 1, n - i - 1, a[i]); if (length > best) best = length; }
+         return best;
+     }
+     int f(int *a, int n) { return go(a, n, -1); }",
+    &["[3, 1, 4, 1, 5], 5", "[5, 4, 3], 3"]
+)]
+#[case::the_least_of_equal_inner_results(
+    "int coins[] = {1, 3, 4};
+     int f(int n) {
+         int fewest = n ? 99 : 0;
+         for (int i = 0; i < 3 && coins[i] <= n; i++) { int count = 1 + f(n - coins[i]); if (count < fewest) fewest = count; }
+         return fewest;
+     }",
+    &["5", "7"]
 )]
 #[case::a_sum_of_inner_calls(
     "int f(int n) { int ways = !n; for (int i = 0; i < n; i++) ways += f(i) * f(n - 1 - i); return ways; }",
@@ -333,6 +358,25 @@ fn assert_fails(program: &str, arguments: &[&str], why: &str) {
     TEXTS,
     "a loop"
 )]
+#[case::counts_nodes_and_then_adds_them_in_a_loop(
+    "struct node { int value; struct node *next; };
+     int count(struct node *l) { return l ? 1 + count(l->next) : 0; }
+     int f(struct node *l) { int sum = 0; for (int n = count(l); n--; l = l->next) sum += l->value; return sum; }",
+    &["[1, [2, [3, [4, 0]]]]", "[5, [6, [7, 0]]]"],
+    "a loop"
+)]
+#[case::finds_the_end_and_then_compares_in_a_loop(
+    "char *end(char *s) { return *s ? end(s + 1) : s; }
+     int f(char *s) { for (char *p = end(s); s < p;) if (*s++ != *--p) return 0; return 1; }",
+    TEXTS,
+    "a loop"
+)]
+#[case::a_loop_that_cancels_the_inner_call(
+    "int by_loop(int n) { int sum = 0; while (n) sum += n--; return sum; }
+     int f(int n) { return n ? by_loop(n) + f(n - 1) - by_loop(n - 1) : 0; }",
+    SMALL,
+    "a loop"
+)]
 #[case::the_whole_test_at_every_level(
     "int go(char *a, char *b) {
          if (a >= b) return 1;
@@ -402,6 +446,21 @@ fn loops_in_assembly_fail(#[case] arguments: &str) {
     let grade = fault(arguments).json()["submissions"][0].take();
     assert!(grade["reason"].as_str().unwrap().contains("a loop does the work"), "{grade}");
     assert_eq!(grade["score"], 0);
+}
+
+#[rstest]
+fn a_result_of_any_type_may_come_from_recursion(
+    #[values("double", "float", "long long")] ty: &str,
+    #[values("mips-o32", "mips-stack", "riscv")] convention: &str,
+) {
+    let lab = format!(
+        "name = 'r'\naccept_c = true\nconventions = ['{convention}']\n[functions]\nf = '{ty} f(int n)'
+         [rules]\nrecursive = ['f']\n[[case]]\nname = 'a'\ncall = 'f'\nargs = [5]\nreturns = 120"
+    );
+    let program = format!(
+        "{ty} f(int n) {{ if (!n) return 1; {ty} rest = f(n - 1), sum = 0; while (n--) sum += rest; return sum; }}"
+    );
+    assert_eq!(grade(&lab, "f.c", &program)["reason"], Value::Null);
 }
 
 #[test]

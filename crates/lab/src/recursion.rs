@@ -51,9 +51,9 @@ impl Lab {
         if broken.count() * 2 >= runs.len() {
             return None;
         }
-        let (witnesses, mut tamperer) = (witnesses(&runs, position), Tamperer::default());
+        let (witnesses, mut tamperer) = (witnesses(&runs, position), Tamperer::new(position));
         let substitute = growth::substitute(&witnesses, &mut tamperer)
-            .or_else(|| need::substitute(&witnesses, position, &mut tamperer))?;
+            .or_else(|| need::substitute(&witnesses, &mut tamperer))?;
         let (why, at, remark) = match substitute {
             Substitute::Nothing => {
                 ("it finds its answer without calling itself", entry, "it starts here")

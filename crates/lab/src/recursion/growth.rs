@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 use machine::{Address, Word};
 
 use super::record::is_trivial;
-use super::tamper::Tamperer;
+use super::tamper::{Cut, StandIn, Tamperer};
 use super::witness::{Substitute, Witness};
 
 struct Inquiry<'a> {
@@ -23,7 +23,7 @@ pub(super) fn substitute(witnesses: &[Witness], tamperer: &mut Tamperer) -> Opti
     let mut inquiry = Inquiry { witnesses, proofs: vec![None; witnesses.len()], tamperer };
     let deep_code = inquiry.proven_code(true);
     if deep_code.is_empty() {
-        return inquiry.beside_shallow();
+        return if inquiry.matter_together() { None } else { inquiry.beside_shallow() };
     }
     inquiry.beside_deep(&deep_code).or_else(|| counted_off(witnesses))
 }
@@ -34,6 +34,18 @@ impl<'a> Inquiry<'a> {
         let mut inner = descents.iter().flat_map(|descent| &descent.samples);
         *self.proofs[index]
             .get_or_insert_with(|| inner.any(|it| self.tamperer.matters(run, it, call.result)))
+    }
+
+    /// Where the least of several inner results is taken and two are equal, none matters alone.
+    fn matter_together(&mut self) -> bool {
+        let Some(Witness { run, descents, .. }) = self.witnesses.iter().rfind(|it| it.is_deep())
+        else {
+            return false;
+        };
+        let functions = &descents.iter().map(|descent| descent.entry).collect();
+        let stand_in = StandIn::Constant(StandIn::far(run.assembled.program.backend().layout));
+        let cut = self.tamperer.rerun(run, run.case, Some(Cut { functions, stand_in }));
+        cut.is_some_and(|cut| cut.answers != run.verdict.answers)
     }
 
     /// Those that have been proven so far.

@@ -5,10 +5,12 @@
 //! too easy to tell, so the same must hold on variants of them.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
+use machine::convention::{Layout, Type};
 use machine::{Address, Word};
 
-use super::record::{OuterCall, is_trivial};
+use super::record::{MOST_ARGUMENTS, OuterCall, is_trivial};
 use super::tamper::{Cut, Outcome, StandIn, Tamperer};
 use super::variants::{sizes, variants};
 use super::witness::{Run, Substitute, Witness};
@@ -22,24 +24,18 @@ struct Experiment<'a> {
     witnesses: Vec<&'a Witness<'a>>,
     /// Theirs, once each.
     runs: Vec<&'a Run<'a>>,
-    /// The function's place in the rule.
-    position: usize,
     /// The functions that call themselves.
     recursive: HashSet<Address>,
     tamperer: &'a mut Tamperer,
 }
 
-pub(super) fn substitute(
-    witnesses: &[Witness],
-    position: usize,
-    tamperer: &mut Tamperer,
-) -> Option<Substitute> {
+pub(super) fn substitute(witnesses: &[Witness], tamperer: &mut Tamperer) -> Option<Substitute> {
     let mut witnesses: Vec<_> = witnesses.iter().filter(|it| !it.descents.is_empty()).collect();
     witnesses.sort_by_key(|witness| !witness.is_deep());
     let mut names = HashSet::new();
     let runs = witnesses.iter().map(|it| it.run).filter(|it| names.insert(&it.case.name)).collect();
     let recursive = witnesses.iter().flat_map(|it| &it.descents).map(|it| it.entry).collect();
-    let mut experiment = Experiment { witnesses, runs, position, recursive, tamperer };
+    let mut experiment = Experiment { witnesses, runs, recursive, tamperer };
     experiment.replaceable().or_else(|| experiment.rival_loop())
 }
 
@@ -63,32 +59,43 @@ impl Experiment<'_> {
     /// loop could make up for.
     fn stand_ins(&self) -> Vec<StandIn> {
         let has_loop = self.witnesses.iter().any(|it| !it.call.loops.is_empty());
-        if !has_loop && !self.witnesses.iter().any(|it| it.call.has_real_result) {
-            return Vec::new();
+        let mut all = Vec::new();
+        if has_loop || self.witnesses.iter().any(|it| it.call.has_real_result) {
+            all.extend((-2..=2).map(StandIn::Constant));
+            all.extend((0..MOST_ARGUMENTS).map(StandIn::Argument));
         }
-        let (witness, mut all) = (self.witnesses[0], Vec::new());
-        if let Some(first) = witness.first_calls().next()
-            && let Some(result) = first.result
-        {
-            all.extend(is_trivial(result).then_some(StandIn::Constant(result)));
-            all.extend((0..first.arguments.len()).map(StandIn::Argument));
-            // Without a loop, to measure the input may be all that the lab asks for.
-            for (index, size) in sizes(witness.run.case).into_iter().enumerate() {
-                let more = i128::from(result) - size;
-                all.extend((has_loop && more.abs() <= 2).then_some(StandIn::Size { index, more }));
-            }
-        }
-        all.retain(|stand_in| {
-            self.witnesses.iter().all(|witness| {
-                let value = |arguments| stand_in.value(witness.run.case, arguments);
-                witness.first_calls().all(|call| call.result == value(&call.arguments))
-            })
-        });
         if has_loop {
-            let far: Word = 1 << (witness.run.assembled.program.backend().layout.word_bits - 2);
+            all.extend(self.measures());
+        }
+        all.retain(|&stand_in| self.witnesses.iter().all(|it| has_always_given(it, stand_in)));
+        if has_loop {
+            let far = StandIn::far(self.layout());
             all.extend([0, 1, -1, far, -far].map(StandIn::Constant));
         }
         all
+    }
+
+    /// What a recursion may give that only measures an input, unless that is what the lab asks for.
+    fn measures(&self) -> Vec<StandIn> {
+        // A count may leave out the first step, or take in a terminator.
+        const SLACK: RangeInclusive<i128> = -2..=2;
+        let (character_size, mut all) = (self.layout().size(&Type::CHAR), Vec::new());
+        for index in 0..sizes(self.runs[0].case).len() {
+            let is_asked_for = self.witnesses.iter().all(|witness| {
+                let size = sizes(witness.run.case).get(index).copied();
+                let more = witness.call.result.zip(size).map(|(it, size)| i128::from(it) - size);
+                more.is_some_and(|more| SLACK.contains(&more))
+            });
+            for more in SLACK.filter(|_| !is_asked_for) {
+                all.push(StandIn::Size { index, more });
+                all.push(StandIn::End { index, more, character_size });
+            }
+        }
+        all
+    }
+
+    fn layout(&self) -> Layout {
+        self.runs[0].assembled.program.backend().layout
     }
 
     /// A loop may find, with no help from the inner calls, what the recursion finds.
@@ -100,15 +107,10 @@ impl Experiment<'_> {
             return None;
         }
         let cut = self.cut(run, HARMLESS)?;
-        for (whole, cut) in run.verdict.outer_calls[self.position].iter().zip(&cut.calls) {
+        for (whole, cut) in run.verdict.outer_calls[self.tamperer.position].iter().zip(&cut.calls) {
             for trail in cut.trails.iter().filter(|trail| trail.is_uneven()) {
-                let always_answers = |whole: &Outcome, cut: &Outcome| {
-                    whole.calls.len() == cut.calls.len()
-                        && whole.calls.iter().zip(&cut.calls).all(|it| answers(trail.at, it))
-                };
                 if trail.is_computed && are_results(&trail.values, whole)
-                    || trail.values.last() == whole.result.as_ref()
-                        && self.always(HARMLESS, always_answers)
+                    || result_found(trail.at, whole, cut).is_some() && self.always_finds(trail.at)
                 {
                     return Some(Substitute::Loop(trail.at));
                 }
@@ -117,14 +119,33 @@ impl Experiment<'_> {
         None
     }
 
+    /// Whether the instruction `at` ends on a result in every cut run, and on too many for chance.
+    fn always_finds(&mut self, at: Address) -> bool {
+        const FEWEST_RESULTS: usize = 3;
+        let mut found = HashSet::new();
+        let holds = self.always(HARMLESS, |whole, cut| {
+            let pairs = whole.calls.iter().zip(&cut.calls);
+            for (whole, cut) in pairs.filter(|(whole, _)| whole.has_real_result) {
+                let Some(result) = result_found(at, whole, cut) else { return false };
+                found.insert(result);
+            }
+            whole.calls.len() == cut.calls.len()
+        });
+        holds && found.into_iter().filter(|&it| !is_trivial(it)).count() >= FEWEST_RESULTS
+    }
+
     fn cut(&mut self, run: &Run, stand_in: StandIn) -> Option<Outcome> {
         let cut = Cut { functions: &self.recursive, stand_in };
-        self.tamperer.rerun(run, run.case, self.position, Some(cut))
+        self.tamperer.rerun(run, run.case, Some(cut))
     }
 
     /// Whether it `holds` of the whole run and the cut one, on every case and on its variants. It
     /// shows nothing if all of those have the same answer.
-    fn always(&mut self, stand_in: StandIn, holds: impl Fn(&Outcome, &Outcome) -> bool) -> bool {
+    fn always(
+        &mut self,
+        stand_in: StandIn,
+        mut holds: impl FnMut(&Outcome, &Outcome) -> bool,
+    ) -> bool {
         let cases = self.runs.iter().map(|&run| (run, run.case.clone()));
         let varied = self
             .runs
@@ -132,7 +153,7 @@ impl Experiment<'_> {
             .flat_map(|&run| variants(run.case).into_iter().map(move |it| (run, it)));
         let (mut first_answers, mut answers_differ) = (None, false);
         for (run, case) in cases.chain(varied.take(MOST_VARIANTS)) {
-            let mut rerun = |cut| self.tamperer.rerun(run, &case, self.position, cut);
+            let mut rerun = |cut| self.tamperer.rerun(run, &case, cut);
             let Some(whole) = rerun(None) else { return false };
             // A variant need not be a valid input.
             let Some(answers) = &whole.answers else { continue };
@@ -146,11 +167,20 @@ impl Experiment<'_> {
     }
 }
 
-/// Whether the instruction `at` in a cut call ends on the result of the whole call, if that is one
-/// that takes any finding.
-fn answers(at: Address, (whole, cut): (&OuterCall, &OuterCall)) -> bool {
-    let trail = cut.trails.iter().find(|trail| trail.at == at);
-    !whole.has_real_result || trail.is_some_and(|it| it.values.last() == whole.result.as_ref())
+fn has_always_given(witness: &Witness, stand_in: StandIn) -> bool {
+    let mut calls = witness.first_calls();
+    calls.all(|call| {
+        call.result.is_some() && call.result == stand_in.value(witness.run.case, &call.arguments)
+    })
+}
+
+/// What the instruction `at` ends on in the `cut` call, if that is the result of the `whole` call or
+/// of one of its first inner calls.
+fn result_found(at: Address, whole: &OuterCall, cut: &OuterCall) -> Option<Word> {
+    let last = *cut.trails.iter().find(|trail| trail.at == at)?.values.last()?;
+    let mut first_calls = whole.descents.iter().flat_map(|descent| &descent.first_calls);
+    let is_result = whole.result == Some(last) || first_calls.any(|it| it.result == Some(last));
+    is_result.then_some(last)
 }
 
 /// Whether all the `values` are results of the call or of its inner calls, and not by chance, as

@@ -19,8 +19,9 @@ const MOST_STEPS_SPENT: u64 = 50_000_000;
 /// What a copy of the machine is counted as.
 const STEPS_OF_A_COPY: u64 = 10_000;
 
-#[derive(Default)]
 pub(super) struct Tamperer {
+    /// The function's place in the rule.
+    pub position: usize,
     steps_spent: u64,
     has_succeeded: bool,
 }
@@ -42,6 +43,12 @@ pub(super) enum StandIn {
         index: usize,
         more: i128,
     },
+    /// The address at which a text of that size ends, if it starts at the call's first argument.
+    End {
+        index: usize,
+        more: i128,
+        character_size: u32,
+    },
     /// The result that the call would have given.
     Own,
 }
@@ -55,17 +62,30 @@ pub(super) struct Outcome {
 }
 
 impl StandIn {
+    /// Larger than most results, and with room to add to it.
+    pub fn far(layout: Layout) -> Word {
+        1 << (layout.word_bits - 2)
+    }
+
     pub fn value(self, case: &Case, arguments: &[Word]) -> Option<Word> {
         match self {
             Self::Constant(word) => Some(word),
             Self::Argument(index) => arguments.get(index).copied(),
             Self::Size { index, more } => sizes(case).get(index).map(|size| (size + more) as Word),
+            Self::End { index, more, character_size } => {
+                let length = Self::Size { index, more }.value(case, arguments)?;
+                Some(arguments[0].wrapping_add(length.wrapping_mul(character_size as Word)))
+            }
             Self::Own => None,
         }
     }
 }
 
 impl Tamperer {
+    pub fn new(position: usize) -> Self {
+        Self { position, steps_spent: 0, has_succeeded: false }
+    }
+
     /// Whether the case ends differently if `call` gives another result, or its work is undone.
     /// `outer` is the result of the outermost call. Once the steps are spent, it is taken to be as
     /// the calls before it were.
@@ -113,21 +133,14 @@ impl Tamperer {
         trial.answers(&ending) != run.verdict.answers
     }
 
-    /// Runs `case`, which is like that of `run`, and surveys the function at this `position` of the
-    /// rule. None once the steps are spent.
-    pub fn rerun(
-        &mut self,
-        run: &Run,
-        case: &Case,
-        position: usize,
-        cut: Option<Cut>,
-    ) -> Option<Outcome> {
+    /// Runs `case`, which is like that of `run`, and surveys the function. None once the steps are spent.
+    pub fn rerun(&mut self, run: &Run, case: &Case, cut: Option<Cut>) -> Option<Outcome> {
         let Ok(mut trial) = Trial::start(case, run.assembled) else {
             return Some(Outcome::default());
         };
         trial.max_steps = step_limit(run);
         let mut surveys = Surveys::new(&trial);
-        surveys.keep_trails(position);
+        surveys.keep_trails(self.position);
         let ending = loop {
             if self.steps_spent >= MOST_STEPS_SPENT {
                 return None;
@@ -136,7 +149,7 @@ impl Tamperer {
             if let Some(cut) = cut
                 && let Ok(Some(Milestone::Call { call, is_tail: false })) = outcome
                 && cut.functions.contains(&call.entry)
-                && surveys.is_open(position, call.entry)
+                && surveys.is_open(self.position, call.entry)
             {
                 self.steps_spent += STEPS_OF_A_COPY;
                 match replace_call(&mut trial, cut.stand_in) {
@@ -150,7 +163,7 @@ impl Tamperer {
             }
         };
         self.steps_spent += trial.calls.run.steps() + STEPS_OF_A_COPY;
-        let calls = surveys.finish().swap_remove(position);
+        let calls = surveys.finish().swap_remove(self.position);
         Some(Outcome { answers: trial.answers(&ending), calls })
     }
 }

@@ -4,6 +4,8 @@
 use crate::Case;
 use crate::datum::Datum;
 
+/// A case with more values is not easy by chance, and its copies would take much memory.
+const MOST_VALUES: i128 = 1000;
 const MOST_OF_A_VALUE: usize = 40;
 /// Beyond the items of most lists, and within every machine's word.
 const FAR: i128 = 10_000;
@@ -15,13 +17,19 @@ pub(super) fn sizes(case: &Case) -> Vec<i128> {
 }
 
 pub(super) fn variants(case: &Case) -> Vec<Case> {
+    let mut original = case.clone();
+    let values: i128 =
+        inputs(&mut original).filter(|it| it.is_compound()).map(|it| it.size()).sum();
+    if values + case.input.len() as i128 > MOST_VALUES {
+        return Vec::new();
+    }
     // One argument may be what is looked for in another.
     let sought = case.arguments().iter().filter(|it| matches!(it, Datum::Number(_)));
     let mut items: Vec<_> = sought.map(Datum::size).collect();
     items.extend([FAR, -FAR]);
 
     let mut all = Vec::new();
-    for (index, value) in inputs(&mut case.clone()).enumerate() {
+    for (index, value) in inputs(&mut original).enumerate() {
         for changed in varied(value, &items) {
             let mut variant = case.clone();
             inputs(&mut variant).nth(index).into_iter().for_each(|it| *it = changed.clone());
@@ -47,7 +55,8 @@ fn varied(value: &Datum, items: &[i128]) -> Vec<Datum> {
         Datum::Text(text) => varied_text(text, items).into_iter().map(Datum::Text).collect(),
         Datum::List(list) => {
             let mut all = Vec::new();
-            for at in places(list.len()) {
+            // A 0 may be what ends it.
+            for at in places(list.len()).into_iter().filter(|&at| list[at] != Datum::Number(0)) {
                 let mut others = varied(&list[at], items);
                 if matches!(list[at], Datum::Number(_)) {
                     others.extend(items.iter().copied().map(Datum::Number));

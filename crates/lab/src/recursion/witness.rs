@@ -7,7 +7,7 @@ use machine::Address;
 use super::record::{Descent, FirstCall, OuterCall};
 use crate::Case;
 use crate::assembled::Assembled;
-use crate::judge::Verdict;
+use crate::verdict::Verdict;
 
 /// One case, the program that it ran, and how that went.
 pub(crate) struct Run<'a> {
