@@ -1,36 +1,16 @@
-//! Finding a lab and the files that it names, and starting a program as one of its cases does.
+//! Finding a lab and the files that it names.
 
 use std::path::{Path, PathBuf};
 
-use lab::{CaseHost, Lab};
+use lab::Lab;
 use machine::Includes;
 use programs::Folder;
 use syntax::Source;
 
-use crate::console::{Console, Keyboard, Screen};
 use crate::files::{self, IncludeRoots};
-use crate::guest_files::GuestFiles;
-use crate::options::{self, Started, Subject};
 use crate::status::Failure;
 
 pub const LAB_FILE: &str = "lab.toml";
-
-#[derive(clap::Args)]
-pub struct LabCase {
-    /// Start as a case of this lab does: a lab file, or a built-in lab's name
-    #[arg(long, value_name = "LAB", requires = "case", conflicts_with_all = ["input", "macros", "dialect"])]
-    lab: Option<PathBuf>,
-
-    /// The case of --lab to start as
-    #[arg(long, value_name = "NAME", requires = "lab", allow_hyphen_values = true)]
-    case: Option<String>,
-}
-
-impl LabCase {
-    pub fn names(&self) -> Option<(&Path, &str)> {
-        self.lab.as_deref().zip(self.case.as_deref())
-    }
-}
 
 pub struct OpenLab {
     pub lab: Lab,
@@ -100,32 +80,5 @@ impl Includes for Home {
                 if self.is_secret(found.name().as_ref()) { Err(missing.into()) } else { Ok(found) }
             }
         }
-    }
-}
-
-impl Subject {
-    pub fn start_as_case(
-        &self,
-        lab: &Path,
-        name: &str,
-        screen: Screen,
-    ) -> Result<Started, Failure> {
-        let (OpenLab { mut lab, .. }, reading) = (open(lab)?, &self.reading);
-        lab.narrow(reading.isa, reading.convention()?).map_err(Failure::usage)?;
-        let case = lab.case(name).map_err(Failure::usage)?;
-        let read = |path: &PathBuf| match options::is_built_in(path) {
-            true => suite::built_in(&path.to_string_lossy(), lab.usual_convention())
-                .map(|(source, _)| source)
-                .ok_or_else(|| Failure::file("read", path, "it has no version for this lab")),
-            false => options::read_program(path),
-        };
-        let sources = self.paths.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        let includes = IncludeRoots { sources: &self.paths, files: reading.files.as_deref() };
-        let program = lab.assemble_for(case, &sources, &includes)?;
-        let checked = lab.start(case, &program).map_err(Failure::usage)?;
-        let files = reading.files.as_deref().map(GuestFiles::open).transpose()?;
-        let mut console = Console::new(Keyboard::Text(case.input.clone().into()), screen, files);
-        console.case_files = Some(case.host()).filter(CaseHost::has_files);
-        Ok(Started { program, checked, console })
     }
 }

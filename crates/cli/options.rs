@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, Command};
+use lab::CaseHost;
 use machine::{Convention, Options};
 use suite::{CheckedRun, ISAS, Isa, LoadError, Loaded, Settings};
 use syntax::Source;
@@ -14,7 +15,7 @@ use syntax::Source;
 use crate::console::{Console, Keyboard, Screen};
 use crate::files::{self, IncludeRoots};
 use crate::guest_files::GuestFiles;
-use crate::labs::LabCase;
+use crate::labs::{self, OpenLab};
 use crate::status::Failure;
 use crate::terminal::Terminal;
 
@@ -119,6 +120,23 @@ pub struct Subject {
 
     #[command(flatten)]
     pub case: LabCase,
+}
+
+#[derive(clap::Args)]
+pub struct LabCase {
+    /// Start as a case of this lab does: a lab file, or a built-in lab's name
+    #[arg(long, value_name = "LAB", requires = "case", conflicts_with_all = ["input", "macros", "dialect"])]
+    lab: Option<PathBuf>,
+
+    /// The case of --lab to start as
+    #[arg(long, value_name = "NAME", requires = "lab", allow_hyphen_values = true)]
+    case: Option<String>,
+}
+
+impl LabCase {
+    pub fn names(&self) -> Option<(&Path, &str)> {
+        self.lab.as_deref().zip(self.case.as_deref())
+    }
 }
 
 pub struct Opened {
@@ -274,6 +292,26 @@ impl Subject {
         let Opened { program, default_input } = self.open()?;
         let console = self.running.console(&self.reading, default_input, screen)?;
         Ok(Started { checked: CheckedRun::new(&program), program, console })
+    }
+
+    fn start_as_case(&self, lab: &Path, name: &str, screen: Screen) -> Result<Started, Failure> {
+        let (OpenLab { mut lab, .. }, reading) = (labs::open(lab)?, &self.reading);
+        lab.narrow(reading.isa, reading.convention()?).map_err(Failure::usage)?;
+        let case = lab.case(name).map_err(Failure::usage)?;
+        let read = |path: &PathBuf| match is_built_in(path) {
+            true => suite::built_in(&path.to_string_lossy(), lab.usual_convention())
+                .map(|(source, _)| source)
+                .ok_or_else(|| Failure::file("read", path, "it has no version for this lab")),
+            false => read_program(path),
+        };
+        let sources = self.paths.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        let includes = IncludeRoots { sources: &self.paths, files: reading.files.as_deref() };
+        let program = lab.assemble_for(case, &sources, &includes)?;
+        let checked = lab.start(case, &program).map_err(Failure::usage)?;
+        let files = reading.files.as_deref().map(GuestFiles::open).transpose()?;
+        let mut console = Console::new(Keyboard::Text(case.input.clone().into()), screen, files);
+        console.case_files = Some(case.host()).filter(CaseHost::has_files);
+        Ok(Started { program, checked, console })
     }
 }
 

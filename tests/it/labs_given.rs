@@ -222,9 +222,12 @@ fn a_case_is_replayed_under_the_embedded_convention_that_graded_it(
     let sandbox = Sandbox::new().with("lab.toml", lab).with("ours.toml", ours);
     let sandbox = sandbox.with("other.toml", ours.replace("ours", "other").replace("$t0", "$t1"));
     let copy = copied(&sandbox, "lab.toml").with("a.s", "f: move $v0, $t0\njr $ra");
-    let report = copy.run("test lab.toml a.s").exits(FINDINGS).text();
-    let replay = report.lines().find_map(|line| line.split_once("replay:   callframe ")).unwrap().1;
-    copy.run(&format!("{replay} --by call")).exits(0).prints("f(8) → 8");
+    let teachers = sandbox.with("a.s", copy.read("a.s"));
+    teachers.run("test lab.toml a.s --feedback out").exits(FINDINGS);
+    for report in [copy.run("test lab.toml a.s").text(), teachers.read("out/a.s.txt")] {
+        let replay = report.lines().find_map(|it| it.split_once("replay:   callframe ")).unwrap().1;
+        copy.run(&format!("{replay} --by call")).exits(0).prints("f(8) → 8");
+    }
 }
 
 #[test]

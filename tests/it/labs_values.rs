@@ -283,7 +283,7 @@ fn a_call_gets_its_surroundings(
     ALL,
     "exit_status = 3",
     "int main(void) { return «3|4»; }",
-    "exit status should be 3"
+    "exits with status 4, not 3"
 )]
 #[case::globals(
     ALL,

@@ -56,7 +56,10 @@ pub(crate) fn wrong_answers(trial: &Trial, actual: &Answers, ending: &Ending) ->
         });
     }
     if let Some(wanted) = expected.exit_status.filter(|&it| Some(it) != actual.exit_status) {
-        let message = format!("the exit status should be {wanted}");
+        let message = match actual.exit_status {
+            Some(status) => format!("it exits with status {status}, not {wanted}"),
+            None => format!("the exit status should be {wanted}"),
+        };
         problems.push(Problem::explained("exit-status", message));
     }
     problems

@@ -7,44 +7,18 @@ use syntax::{Diagnostic, Style};
 
 use crate::answers::{describe, wrong_answers};
 use crate::assembled::{Assembled, Author};
-use crate::case::{Answers, Call};
+use crate::case::Call;
 use crate::entered::Milestone;
 use crate::forbidden::Lookout;
 use crate::form::type_of;
 use crate::inspect::At;
-use crate::recursion::{OuterCall, Surveys, runaway};
+use crate::recursion::{Surveys, runaway};
 use crate::trial::{Ending, Trial};
+use crate::verdict::Verdict;
 use crate::{Case, Problem};
 
 const MOST_FINDINGS_SHOWN: usize = 3;
 const MOST_CALLS_SHOWN: usize = 6;
-
-#[derive(Default)]
-pub(crate) struct Verdict {
-    /// Those that the case looks at, if the run ended properly.
-    pub answers: Option<Answers>,
-    /// The run ended properly, with the right answers. It may have broken rules.
-    pub is_right: bool,
-    pub problems: Vec<Problem>,
-    /// Breaches of the convention in the teacher's code.
-    pub slips: Vec<String>,
-    /// What the run did, in the words of the case's expectation. Empty if it did not start.
-    pub actual: String,
-    pub steps: u64,
-    /// For each function that must be recursive, its outermost calls.
-    pub outer_calls: Vec<Vec<OuterCall>>,
-    pub has_nested_calls: bool,
-    /// It gave no answer, or a wrong one after a breach of the convention.
-    pub is_broken: bool,
-    /// It was stopped at a limit.
-    pub is_endless: bool,
-}
-
-impl Verdict {
-    pub fn unstarted(why: String) -> Self {
-        Self { problems: vec![Problem::plain("start", why)], is_broken: true, ..Self::default() }
-    }
-}
 
 pub(crate) fn judge(case: &Case, assembled: &Assembled, style: Style) -> Verdict {
     let (rules, program) = (&assembled.lab.rules, assembled.program);

@@ -46,11 +46,8 @@ pub struct Accepted {
 #[derive(Clone, PartialEq)]
 pub(crate) enum Origin {
     BuiltIn,
-    /// Its path as the lab spells it, and the name that it was read under.
-    File {
-        spelt: String,
-        read: String,
-    },
+    /// By the name that it was read under.
+    File(String),
     Embedded,
 }
 

@@ -32,6 +32,7 @@ mod forbidden;
 mod form;
 mod given;
 mod grade;
+mod grading;
 mod guard;
 mod host;
 mod inspect;
@@ -50,6 +51,7 @@ mod shell;
 mod submission;
 mod trial;
 mod types;
+mod verdict;
 
 pub use case::Case;
 pub use files::may_be_source;

@@ -180,7 +180,7 @@ fn conventions(
                 })?;
                 match embedded.contains_key(&beside("", &path)) {
                     true => (convention, Origin::Embedded),
-                    false => (convention, Origin::File { spelt: path, read: source.name().into() }),
+                    false => (convention, Origin::File(source.name().into())),
                 }
             }
             _ => {

@@ -2,12 +2,9 @@
 //! reach.
 
 use machine::Includes;
-use suite::LoadError;
-use syntax::{Source, Style, text};
+use syntax::{Source, text};
 
-use crate::Problem;
 use crate::files::beside;
-use crate::lab::render_all;
 
 pub struct Submission {
     pub name: String,
@@ -22,8 +19,6 @@ pub struct File {
     /// Or what keeps it from being read, as in "is a symbolic link". Messages use its name.
     pub source: Result<Source, String>,
 }
-
-const MOST_ERRORS_SHOWN: usize = 5;
 
 impl Submission {
     /// Of one file.
@@ -54,23 +49,5 @@ impl Includes for Submission {
         let found = self.files.iter().filter(|file| file.path.eq_ignore_ascii_case(&wanted));
         let file = found.min_by_key(|file| file.path != wanted).ok_or(refusal)?;
         file.source.clone().map_err(|why| format!("it {why}"))
-    }
-}
-
-impl Problem {
-    pub(crate) fn of_load(error: LoadError, style: Style) -> Self {
-        let (sources, errors) = match error {
-            LoadError::Usage(message) => return Self::plain("submission", message),
-            LoadError::Rejected { sources, errors, .. } => (sources, errors),
-        };
-        let shown = &errors[..errors.len().min(MOST_ERRORS_SHOWN)];
-        let mut detail = render_all("error", shown, &sources, style);
-        if shown.len() < errors.len() {
-            detail += "\nnote: `callframe asm` shows the rest of the errors\n";
-        }
-        let first = errors.first();
-        let line = first.and_then(|first| Some(sources.line_number(first.span()?)));
-        let message = first.map_or("", |first| &first.message);
-        Self { line, detail, ..Self::plain("assembly", format!("it does not assemble: {message}")) }
     }
 }
