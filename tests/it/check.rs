@@ -182,3 +182,45 @@ fn an_array_at_the_callers_edge_may_be_reached_through_s0() {
         lw s0, 0(sp); addi sp, sp, 4; ret";
     assert_eq!(findings("p.s", &text.replace("; ", "\n"), ""), [] as [Value; 0]);
 }
+
+#[test]
+fn the_registers_that_one_function_never_saves_are_one_finding() {
+    let text = across_a_call("$s1", "li $s0, 1\nli $s1, 1\nli $s2, 1", "addiu $a0, $s1, 1");
+    let found = findings("p.s", &text, "");
+    let message = "`f` changes `$s0`, `$s1` and `$s2`, and does not restore them";
+    assert_eq!(column(&found, "message"), json!([message]));
+    assert_eq!((&found[0]["line"], &found[0]["harmless"]), (&json!(7), &json!(false)));
+}
+
+#[test]
+fn a_callee_that_pops_too_little_is_blamed_at_its_return() {
+    let text = "main: addi $sp, $sp, -4\nli $t0, 5\nsw $t0, 0($sp)\njal f\nli $v0, 10\nsyscall
+        f: lw $v0, 0($sp)\njr $ra";
+    let file = "extends = 'mips-o32'\nargument_registers = []\nremoves_arguments = 'callee'";
+    let sandbox = Sandbox::new().with("p.s", text).with("c.toml", file);
+    let found = &sandbox.run("check p.s --convention c.toml --json").json()["findings"][0];
+    assert_eq!((&found["rule"], &found["line"]), (&json!("stack-balance"), &json!(8)));
+}
+
+#[test]
+fn an_overrun_into_home_space_is_found() {
+    let text = "int f(int n) {\nint a[4];\nfor (int i = 0; i < n; i++) a[i] = n;\nreturn a[0];\n}
+        int main(void) { return f(COUNT) - COUNT; }";
+    let lines = |count| column(&findings("p.c", &text.replace("COUNT", count), ""), "line");
+    assert_eq!((lines("4"), lines("7")), (json!([]), json!([3])));
+}
+
+#[rstest]
+#[case::argc_and_argv("bne a0, t0, out\nlw t1, 4(a1)", 0)]
+#[case::two_numbers("bne a0, t0, out\nadd t1, a1, a1", 1)]
+fn main_may_pass_on_the_arguments_of_a_run_that_has_none(#[case] body: &str, #[case] count: usize) {
+    let text = format!("main: jal f\nli a7, 10\necall\nf: li t0, 5\n{body}\nout: ret");
+    assert_eq!(findings("p.s", &text, "").len(), count);
+}
+
+#[test]
+fn a_return_by_jalr_is_told_to_use_jr() {
+    let text = "main: jal f\nli a7, 10\necall\nf: jalr ra";
+    let done = Sandbox::new().with("p.s", text).run("check p.s").exits(FINDINGS);
+    assert!(done.text().contains("return with `jr`"));
+}

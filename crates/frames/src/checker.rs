@@ -13,18 +13,19 @@ mod doubts;
 mod endless;
 mod findings;
 mod ownership;
+mod prologues;
 mod returns;
 mod values;
 mod wording;
 
 use machine::{FaultKind, Register, RegisterSet};
 
-use self::breach::Breach;
+use self::breach::{Breach, Kind};
 use self::clues::Clues;
 use self::doubts::Doubts;
 use self::findings::Findings;
 use self::returns::Balances;
-use crate::state::State;
+use crate::state::{Serial, State};
 use crate::{Limit, Rule};
 
 #[derive(Clone, Default)]
@@ -42,6 +43,10 @@ pub struct Checker {
     strayed: Option<usize>,
     /// The last step that named a word by its offset.
     reached_at: u64,
+    /// The last step that named one outside the frame through the stack or frame pointer.
+    reached_far_at: u64,
+    /// The finding of a restore that missed its word, and the call in which it did.
+    stray_restore: Option<(usize, Serial)>,
 }
 
 impl Checker {
@@ -92,6 +97,9 @@ impl Checker {
         if cause.is_some() {
             self.findings.disturb(breach.rule(), state);
         }
+        if matches!(breach.kind, Kind::CallForJump { .. }) && position.is_some() {
+            self.give_up(Limit::ReturnWentAstray);
+        }
         position
     }
 
@@ -117,16 +125,26 @@ impl Checker {
         match kind {
             FaultKind::Input => {}
             FaultKind::StackOverflow => self.never_ends(state),
-            _ => _ = self.clues.likely_cause(state, None).map(|breach| self.report(breach, state)),
+            _ => {
+                let cause = (self.clues.likely_cause(state, None))
+                    .or_else(|| prologues::outermost_mistake(state))
+                    .or_else(|| endless::no_way_out(state));
+                if let Some(breach) = cause {
+                    self.report(breach, state);
+                }
+            }
         }
     }
 
     /// The run has used up its stack or its steps.
     #[cold]
     pub fn never_ends(&mut self, state: &State) {
+        let is_explained = self.findings.list().iter().any(|finding| finding.derails);
         let cause = self.clues.overrun(state).or(self.clues.first_suspect());
         if let Some(breach) = cause
-            .or_else(|| endless::same_arguments(state))
+            .or_else(|| prologues::outermost_mistake(state))
+            .or_else(|| endless::no_way_out(state))
+            .or_else(|| endless::same_arguments(state).filter(|_| !is_explained))
             .or_else(|| endless::uneven_stack(state))
         {
             self.report(breach, state);

@@ -62,7 +62,8 @@ impl Sites {
             }
         }
         for (index, instruction) in listing.instructions.iter().enumerate() {
-            if let (Flow::Jump(Some(target)), Some(_)) = (instruction.flow, instruction.span)
+            if let (Flow::Jump(Some(target)) | Flow::Branch(Some(target)), Some(_)) =
+                (instruction.flow, instruction.span)
                 && listing.span(target).is_none()
             {
                 sites.mark(listing.address(index), LEAVES_SOURCE);

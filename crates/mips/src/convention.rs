@@ -8,7 +8,7 @@ use crate::register::*;
 
 const GENERAL: RegisterSet = RegisterSet::range(V0, T9).with(GP).with(FP);
 
-static CONVENTIONS: [BuiltIn; 10] = [
+static CONVENTIONS: [BuiltIn; 11] = [
     BuiltIn::compared("mips-o32", include_str!("../conventions/mips-o32.toml")),
     BuiltIn::compared("mips-stack", include_str!("../conventions/mips-stack.toml")),
     BuiltIn::new("mips-callee-saves", include_str!("../conventions/mips-callee-saves.toml")),
@@ -18,6 +18,7 @@ static CONVENTIONS: [BuiltIn; 10] = [
     BuiltIn::new("mips-decaf", include_str!("../conventions/mips-decaf.toml")),
     BuiltIn::new("mips-minic", include_str!("../conventions/mips-minic.toml")),
     BuiltIn::new("mips-minic-saves-all", include_str!("../conventions/mips-minic-saves-all.toml")),
+    BuiltIn::new("mips-minic-naive", include_str!("../conventions/mips-minic-naive.toml")),
     BuiltIn::new("mips-minijava", include_str!("../conventions/mips-minijava.toml")),
 ];
 

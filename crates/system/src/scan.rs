@@ -51,6 +51,8 @@ impl Scanner {
             let main = self.main.get_or_init(|| body_of_main(code.listing()));
             facts.results = facts.results & scan.taken_by_callers(entry, calls, main);
         }
+        let freed = calls.into_iter().flatten().filter_map(|&call| scan.freed_after(call));
+        facts.freed_by_callers = freed.max();
         facts.signature(convention)
     }
 }
@@ -138,6 +140,27 @@ impl Scan<'_> {
         taken
     }
 
+    /// How many words of arguments the caller frees after the call at `call`, if it plainly does.
+    fn freed_after(&self, call: usize) -> Option<u32> {
+        const NEARBY: usize = 8;
+        let (convention, sp) = (self.convention, self.convention.stack.pointer);
+        let later = self.code.listing().instructions.iter().enumerate().skip(call + 1).take(NEARBY);
+        let mut bytes = 0_u32;
+        for (index, _) in later.take_while(|(_, listed)| listed.flow == Flow::Next) {
+            match self.code.step(index).effect {
+                Effect::Offset { to, from, by: by @ 1.. } if [to, from] == [sp; 2] => {
+                    bytes = bytes.saturating_add(by as u32)
+                }
+                // It may be popping them one by one.
+                Effect::Load { base, .. } if base == sp && bytes > 0 => return None,
+                Effect::Offset { to, .. } | Effect::Sum { to, .. } if to == sp => return None,
+                _ => {}
+            }
+        }
+        let others = convention.after_arguments(true).count() as u32 + convention.home_words();
+        (bytes / 4).checked_sub(others).filter(|&words| words > 0 && !convention.fixed_frames)
+    }
+
     fn step(&self, index: usize, state: &mut State, facts: &mut Facts) {
         let Step { reads, effect } = self.code.step(index);
         let only_saves = matches!(effect, Effect::Store { from, base, .. }
@@ -222,6 +245,7 @@ impl Scan<'_> {
             facts.is_irregular |= !to.iter().any(is_link);
             return argument(word);
         };
+        facts.words_read |= argument(position);
         facts.stack_words = facts.stack_words.max(position + to.iter().count().max(1) as u32);
         argument(convention.argument_registers.len() as u32 + position)
     }

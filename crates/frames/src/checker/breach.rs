@@ -29,6 +29,10 @@ pub enum Kind {
     JumpForCall {
         target: Address,
     },
+    /// A call goes to `target`, a label of its own function, where a jump was meant.
+    CallForJump {
+        target: Address,
+    },
     /// In C, a store has gone past a variable and over a word of the linkage of `victim`.
     Overrun {
         link: Link,
@@ -37,6 +41,10 @@ pub enum Kind {
 
     /// Control falls through to `next`, where another function starts or the code ends.
     RunsOn {
+        next: Address,
+    },
+    /// The base case runs on into `next`, from where every path recurses.
+    NoWayOut {
         next: Address,
     },
     /// A call goes to `target`, a few instructions into the function at `entry`.
@@ -73,6 +81,23 @@ pub enum Kind {
         wanted: i64,
     },
 
+    /// The function reads `wanted` words of arguments, the last at `read`, and removes fewer.
+    TooFewRemoved {
+        removed: u32,
+        wanted: u32,
+        read: Address,
+    },
+    /// The frame pointer is set so many words higher on the stack than the convention has it.
+    MisplacedPointer {
+        pointer: Register,
+        words: i64,
+    },
+    /// `register` is saved in the word of an argument.
+    SaveOverArgument {
+        register: Register,
+    },
+    /// The function reads its result's slot, in which its caller has only made room.
+    EarlyResult,
     /// A call is reached with so many words on the stack once, and with so many another time.
     Uneven {
         words: [i64; 2],
@@ -219,26 +244,34 @@ impl Breach {
             Kind::Overrun { link: Link::Saved(_), .. } | Kind::Clobbered { .. } => {
                 Rule::PreservedRegister
             }
+            Kind::Overrun { link: Link::Home(_), .. } => Rule::OutsideFrame,
             Kind::StrayReturn { .. }
             | Kind::ReturnByCall { .. }
+            | Kind::CallForJump { .. }
             | Kind::JumpForCall { .. }
             | Kind::Overrun { .. } => Rule::ReturnAddress,
             Kind::WrongCount { given, wanted, .. } if given < wanted => Rule::OutsideFrame,
-            Kind::RunsOn { .. } | Kind::NoMain | Kind::TailCall { .. } => Rule::MissingReturn,
+            Kind::RunsOn { .. } | Kind::NoWayOut { .. } | Kind::NoMain | Kind::TailCall { .. } => {
+                Rule::MissingReturn
+            }
             Kind::Imbalance { .. }
             | Kind::UnsavedPointer
             | Kind::Misaligned { .. }
             | Kind::OddFrame { .. }
             | Kind::WrongCount { .. }
             | Kind::Unpushed { .. }
+            | Kind::TooFewRemoved { .. }
             | Kind::Uneven { .. }
             | Kind::PastPrologue { .. } => Rule::StackBalance,
             Kind::Trespass { .. }
+            | Kind::MisplacedPointer { .. }
+            | Kind::SaveOverArgument { .. }
             | Kind::Unreliable {
                 origin: Origin::HomeSpace { .. } | Origin::ReturnAddress { .. },
                 ..
             } => Rule::OutsideFrame,
             Kind::RestoredByLuck { .. }
+            | Kind::EarlyResult
             | Kind::Unreliable {
                 origin: Origin::Unwritten { .. } | Origin::NoResultOnStack { .. },
                 ..
@@ -251,7 +284,11 @@ impl Breach {
     pub fn derails(&self) -> bool {
         match self.kind {
             Kind::OddFrame { .. } | Kind::TailCall { .. } => false,
-            Kind::Overrun { .. } | Kind::SameArguments | Kind::WrongCount { .. } => true,
+            Kind::Overrun { .. }
+            | Kind::SameArguments
+            | Kind::WrongCount { .. }
+            | Kind::MisplacedPointer { .. }
+            | Kind::SaveOverArgument { .. } => true,
             _ => matches!(
                 self.rule(),
                 Rule::ReturnAddress | Rule::StackBalance | Rule::MissingReturn
@@ -268,6 +305,9 @@ impl Breach {
             Kind::RunsOn { next } => (next, 0),
             Kind::RestoredByLuck { .. } => (self.cause.address, 2),
             Kind::JumpForCall { .. }
+            | Kind::CallForJump { .. }
+            | Kind::MisplacedPointer { .. }
+            | Kind::SaveOverArgument { .. }
             | Kind::WrongCount { .. }
             | Kind::PastPrologue { .. }
             | Kind::Overrun { .. } => (self.cause.address, 2),
@@ -300,6 +340,14 @@ impl Breach {
             return None;
         };
         Some((state.shadow.slot(address) - state.shadow.height + 1) as u32)
+    }
+
+    /// The register that the function changes without a thought of saving it, if that is the breach.
+    pub fn unsaved_register(&self) -> Option<Register> {
+        match self.kind {
+            Kind::Clobbered { change, loss: Loss::NeverSaved, .. } => Some(change.register),
+            _ => None,
+        }
     }
 
     /// Breaches of one kind in many functions are one habit. Those that derail a run are never.

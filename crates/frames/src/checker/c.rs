@@ -25,6 +25,11 @@ pub fn reword(breach: &Breach, state: &State, finding: &mut Finding) -> bool {
     }
     let (function, now) = (finding.function.clone(), state.user_moment().address);
     let (message, at_cause, help) = match breach.kind {
+        Kind::Overrun { link: Link::Home(_), .. } => (
+            format!("a store goes past its variable, and out of the frame of `{function}`"),
+            "this is the store".into(),
+            OVERRUN,
+        ),
         Kind::Overrun { link, victim } => {
             let what =
                 if link == Link::ReturnAddress { "the return address" } else { "a saved register" };

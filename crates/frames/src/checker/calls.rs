@@ -115,9 +115,9 @@ impl Checker {
             None => returns::words_at_return(state, at).filter(|_| state.depth() > 0),
         };
         if let Some(breach) = imbalance {
-            self.report_and_disturb(breach, state);
+            self.report_imbalance(breach, state);
         }
-        self.report(control::stray_return(state, &self.clues, at, target), state);
+        self.report(returns::stray_return(state, &self.clues, at, target), state);
         self.give_up(Limit::ReturnWentAstray);
     }
 
@@ -129,7 +129,7 @@ impl Checker {
         if let Some(breach) =
             imbalance.or_else(|| returns::misaligned(state, &self.clues, returned))
         {
-            self.report_and_disturb(breach, state);
+            self.report_imbalance(breach, state);
         }
         self.check_given_back(state, at);
         match state.convention.result_registers.first() {
@@ -144,6 +144,19 @@ impl Checker {
         };
         self.doubts.resume(stale, state.calls.current.called.address);
         self.unwind(state.depth() - 1);
+    }
+
+    /// A restore from the wrong word looks like a wrong offset, until the return shows that the
+    /// stack pointer was off.
+    #[cold]
+    fn report_imbalance(&mut self, breach: Breach, state: &State) {
+        if let Some((finding, call)) = self.stray_restore.take()
+            && call == state.calls.current.serial
+            && !self.findings.allows(breach.rule())
+        {
+            self.findings.replace(finding, breach, state);
+        }
+        self.report_and_disturb(breach, state);
     }
 
     #[inline(always)]

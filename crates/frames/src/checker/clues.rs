@@ -1,11 +1,11 @@
 //! Things that are no breach in themselves, but are the likely cause if one follows.
 
 use machine::convention::Link;
-use machine::{Address, Flow};
 
 use super::breach::{Breach, Kind};
+use super::{control, prologues};
+use crate::Rule;
 use crate::state::{Moment, State};
-use crate::{Outline, Rule};
 
 /// Only the first few can ever be reported, and a loop may leave very many.
 const MOST_KEPT: usize = 64;
@@ -90,33 +90,20 @@ impl Clues {
                 && matches!(symptom, None | Some(Rule::OutsideFrame | Rule::Uninitialised))
         };
         let short_call = self.suspects.iter().map(|&(_, breach)| breach).find(is_short_call);
+        let is_stray_access = matches!(symptom, Some(Rule::OutsideFrame | Rule::Uninitialised));
+        // After a jump for a call, the function's code seems to take what the other one does.
+        let jump = self.own_suspect(state).filter(|it| matches!(it.kind, Kind::JumpForCall { .. }));
         self.overrun(state)
+            .or(jump)
             .or(short_call)
             .or(self.own_suspect(state))
-            .or_else(|| past_prologue(state))
+            .or_else(|| prologues::skipped(state))
+            .or_else(|| prologues::behind_stray_access(state).filter(|_| is_stray_access))
+            .or_else(|| control::called_label(state))
     }
 
     /// The outermost suspect of all, for a run that has gone on without end.
     pub fn first_suspect(&self) -> Option<Breach> {
         self.suspects.first().map(|&(_, breach)| breach)
     }
-}
-
-/// The start of the function whose first few instructions `address` lies among, if any.
-pub fn prologue_around(outline: &Outline, address: Address) -> Option<Address> {
-    const LONGEST_PROLOGUE: u32 = 8;
-    let stride = 1 << outline.listing().stride_bits;
-    let earlier = (1..=LONGEST_PROLOGUE).map(|back| address.wrapping_sub(back * stride));
-    let mut straight = earlier.take_while(|&at| outline.flow(at) == Some(Flow::Next));
-    straight.find(|&at| {
-        outline.called.contains(&at) || outline.is_labelled(at) && outline.is_after_an_end(at)
-    })
-}
-
-/// The innermost call, if it skipped the start of its function.
-fn past_prologue(state: &State) -> Option<Breach> {
-    let target = state.function().entry;
-    let entry = prologue_around(&state.outline, target)
-        .filter(|&it| state.depth() > 0 && it != state.functions[0].entry)?;
-    Some(Breach::harmful(state.calls.current.called, Kind::PastPrologue { entry, target }))
 }

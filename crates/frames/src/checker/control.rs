@@ -1,25 +1,11 @@
 //! `return-address` and `missing-return`: control leaves a function only by returning to its caller.
 
-use machine::convention::Link;
 use machine::{Address, Flow};
 
-use super::breach::{Breach, Kind, Loss};
-use super::clues::{Clues, prologue_around};
-use super::returns::loss_of;
+use super::breach::{Breach, Kind};
+use super::prologues;
+use crate::Outline;
 use crate::state::{Moment, State};
-
-/// A return, made at `at`, goes to `target`, which is not where the call came from.
-pub fn stray_return(state: &State, clues: &Clues, at: Moment, target: Address) -> Breach {
-    let link = state.convention.platform.link_register;
-    let (cause, loss) = match (clues.overwrite_of(Link::ReturnAddress, state), link) {
-        (Some(store), _) => (store, Loss::SaveOverwritten),
-        (None, Some(link)) if let Some(change) = state.calls.change_of(link) => {
-            loss_of(state, clues, change)
-        }
-        (None, _) => (at, Loss::Unknown),
-    };
-    Breach::harmful(cause, Kind::StrayReturn { target, loss })
-}
 
 /// A call, made at `at`, goes to `target`, where the innermost function was to return.
 pub fn return_by_call(state: &State, at: Moment, target: Address) -> Option<Breach> {
@@ -39,7 +25,7 @@ pub fn fall_through(state: &State, last: Moment, next: Address) -> Option<Breach
     let has_saved = !activation.saved.is_empty() || !state.calls.changes().is_empty();
     let has_begun_a_frame = state.shadow.height > activation.extent.entry.into()
         || has_saved && state.is_untouched(state.shadow.stack.pointer);
-    if state.depth() > 0 && has_begun_a_frame && prologue_around(outline, next) == Some(entry) {
+    if state.depth() > 0 && has_begun_a_frame && prologues::around(outline, next) == Some(entry) {
         let listing = outline.listing();
         let call = listing.instructions.iter().position(|it| it.flow == Flow::Call(Some(next)));
         if let Some(index) = call {
@@ -47,7 +33,44 @@ pub fn fall_through(state: &State, last: Moment, next: Address) -> Option<Breach
             return Some(Breach::harmful(cause, Kind::PastPrologue { entry, target: next }));
         }
     }
-    Some(Breach::harmful(last, Kind::RunsOn { next }))
+    Some(match call_for_jump(outline, entry, next) {
+        Some(address) => {
+            Breach::harmful(Moment { address, ..last }, Kind::CallForJump { target: next })
+        }
+        None => Breach::harmful(last, Kind::RunsOn { next }),
+    })
+}
+
+/// The innermost call, if it went to a label of its caller's own.
+pub fn called_label(state: &State) -> Option<Breach> {
+    let (caller, target) =
+        (state.function_at(state.depth().checked_sub(1)?), state.function().entry);
+    call_for_jump(&state.outline, caller.entry, target)?;
+    Some(Breach::harmful(state.calls.current.called, Kind::CallForJump { target }))
+}
+
+/// The first call of `target`, if all read as jumps within the function at `entry`: its own code
+/// leads to `target`, and none of them is followed by code that waits for a return.
+fn call_for_jump(outline: &Outline, entry: Address, target: Address) -> Option<Address> {
+    let listing = outline.listing();
+    let (body, flow) = (listing.body(entry), |index: usize| listing.instructions[index].flow);
+    let is_jumped_to = |address| {
+        let to_it = [Flow::Branch(Some(address)), Flow::Jump(Some(address))];
+        body.iter().any(|&index| to_it.contains(&flow(index)))
+    };
+    let is_run_into = body.iter().any(|&index| {
+        listing.address(index + 1) == target && matches!(flow(index), Flow::Next | Flow::Branch(_))
+    });
+    let is_like_a_jump = |&index: &usize| {
+        let next = listing.address(index + 1);
+        let ends_function = next == listing.end || next != target && outline.called.contains(&next);
+        body.contains(&index) && (is_jumped_to(next) || ends_function)
+    };
+    let calls = (0..listing.instructions.len()).filter(|&it| flow(it) == Flow::Call(Some(target)));
+    let calls: Vec<_> = calls.collect();
+    let is_label = target != entry && (is_run_into || is_jumped_to(target));
+    let first = calls.first().filter(|_| is_label && calls.iter().all(is_like_a_jump))?;
+    Some(listing.jump_site(listing.address(*first)))
 }
 
 /// The program is about to start.

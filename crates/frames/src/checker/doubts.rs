@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use machine::convention::Link;
+use machine::convention::{Link, Type};
 use machine::{Address, Place, Register, RegisterSet};
 
 use super::breach::Origin;
@@ -142,6 +142,7 @@ impl Doubts {
             // Position-independent code is told its own address.
             None if contents.value as Address == state.function().entry => return None,
             None if state.depth() == 0 => return None,
+            _ if contents.writer == 0 && is_argument_count(state, register) => return None,
             _ if contents.writer == 0
                 && state.depth() > 0
                 && state.roles.arguments.contains(register) =>
@@ -211,4 +212,16 @@ impl Doubts {
     pub fn footprint(&self) -> usize {
         (self.in_registers.len() + self.on_stack.len() + self.off_stack.len()) * size_of::<Doubt>()
     }
+}
+
+/// Whether `register` may be the `argc` of a run that has no arguments, which `main` has passed on:
+/// the function takes a number in it, and then an address that nothing has set either.
+fn is_argument_count(state: &State, register: Register) -> bool {
+    let (function, registers) = (state.function(), &state.convention.argument_registers);
+    let is_address = |index: usize| {
+        function.signature.parameters.get(index).map(|it| matches!(it.ty, Type::Pointer(..)))
+    };
+    registers.first() == Some(&register)
+        && (is_address(0), is_address(1)) == (Some(false), Some(true))
+        && registers.get(1).is_some_and(|&argv| state.registers[argv].writer == 0)
 }

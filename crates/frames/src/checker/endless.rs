@@ -1,26 +1,69 @@
-//! Why a recursion never ends. These are asked only once it has used up the stack or the steps.
+//! Why a recursion never ends. These are asked only once the run has failed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use machine::Register;
+use machine::{Address, Flow, Listing};
 
 use super::breach::{Breach, Kind};
-use crate::state::State;
+use crate::state::{Moment, State};
 
-/// The innermost calls are of one function, from one place, and nothing has set their arguments.
+/// The innermost calls are of one function, from one place, and all have the same arguments.
+/// Without a base case, other arguments would not have helped.
 pub fn same_arguments(state: &State) -> Option<Breach> {
     const ENOUGH_CALLS: usize = 16;
-    let outer =
-        state.calls.at(state.depth().checked_sub(ENOUGH_CALLS).filter(|&depth| depth > 0)?);
-    let (inner, function) = (&state.calls.current, state.function());
-    let is_recursion =
-        (outer.function, outer.called.address) == (inner.function, inner.called.address);
-    let is_unset = |&register: &Register| state.registers[register].writer < outer.serial;
-    let is_breach = is_recursion
-        && function.compiled.is_none()
-        && !function.registers.is_empty()
-        && function.registers.iter().all(is_unset);
-    is_breach.then(|| Breach::harmful(inner.called, Kind::SameArguments))
+    let outer = state.depth().checked_sub(ENOUGH_CALLS).filter(|&depth| depth > 0)?;
+    let call = |depth| {
+        let activation = state.calls.at(depth);
+        (activation.function, activation.called.address, state.calls.arguments_at(depth))
+    };
+    let innermost = call(state.depth());
+    let is_breach = state.function().compiled.is_none()
+        && !innermost.2.is_empty()
+        && (outer..state.depth()).all(|depth| call(depth) == innermost)
+        && code_without_base_case(state.outline.listing(), state.function().entry).is_none();
+    is_breach.then(|| Breach::harmful(state.calls.current.called, Kind::SameArguments))
+}
+
+/// The innermost function cannot return but through a call of itself, and one of its cases runs
+/// on into another.
+pub fn no_way_out(state: &State) -> Option<Breach> {
+    let (listing, function) = (state.outline.listing(), state.function());
+    let is_recursion = state.calls.caller()?.function == state.calls.current.function;
+    let code = code_without_base_case(listing, function.entry)?;
+    let flow = |index: usize| listing.instructions[index].flow;
+    let starts_a_case = |&index: &usize| {
+        let branch = Flow::Branch(Some(listing.address(index)));
+        code.iter().any(|&at| flow(at) == branch && !is_same_statement(listing, at, index - 1))
+    };
+    let ends = code.iter().filter(|&&last| flow(last) == Flow::Next);
+    let next = ends.map(|last| last + 1).find(starts_a_case)?;
+    let last = Moment { address: listing.address(next - 1), ..state.now };
+    (is_recursion && function.compiled.is_none())
+        .then(|| Breach::harmful(last, Kind::NoWayOut { next: listing.address(next) }))
+}
+
+fn is_same_statement(listing: &Listing, one: usize, other: usize) -> bool {
+    listing.instructions[one].span == listing.instructions[other].span
+}
+
+/// The instructions from `entry` up to the function's calls of itself, if every path leads to one.
+fn code_without_base_case(listing: &Listing, entry: Address) -> Option<BTreeSet<usize>> {
+    let (mut pending, mut code) = (vec![listing.index(entry)], BTreeSet::new());
+    while let Some(index) = pending.pop() {
+        let instruction = listing.instructions.get(index)?;
+        // A macro's routine, which has no source, comes back by itself.
+        if instruction.span.is_none() || !code.insert(index) {
+            continue;
+        }
+        match instruction.flow {
+            Flow::Call(target) if target == Some(entry) => {}
+            Flow::Next | Flow::Call(_) => pending.push(index + 1),
+            Flow::Jump(target) => pending.push(listing.index(target?)),
+            Flow::Branch(target) => pending.extend([index + 1, listing.index(target?)]),
+            Flow::Return | Flow::Halt => return None,
+        }
+    }
+    Some(code)
 }
 
 /// One call is reached with different numbers of words on the stack, as when a base case pushes its

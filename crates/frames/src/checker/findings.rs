@@ -15,12 +15,28 @@ const LEAST_FUNCTIONS_IN_A_HABIT: usize = 3;
 pub struct Findings {
     /// In the order found.
     list: Vec<Finding>,
-    habits: Vec<Option<&'static str>>,
+    /// For each of those.
+    likenesses: Vec<Likeness>,
     /// With its position in `list`, unless it was passed over.
     mistakes: HashMap<Mistake, Option<usize>>,
     allowed: Vec<Allowance>,
     /// So many of the outermost activations had their stack or frame pointer spoilt by a breach.
     disturbed: usize,
+}
+
+/// What a finding may have in common with others, so that they are told as one.
+#[derive(Clone, Copy)]
+struct Likeness {
+    habit: Option<&'static str>,
+    /// The name of a register that its function never saves.
+    unsaved: Option<&'static str>,
+}
+
+impl Likeness {
+    fn of(breach: &Breach, state: &State) -> Self {
+        let unsaved = breach.unsaved_register().map(|register| state.register_name(register));
+        Self { habit: breach.habit(), unsaved }
+    }
 }
 
 impl Findings {
@@ -59,6 +75,13 @@ impl Findings {
         self.list[index].is_harmless = false;
     }
 
+    /// Finding number `index` has turned out to follow from `breach`.
+    pub fn replace(&mut self, index: usize, breach: Breach, state: &State) {
+        self.list[index] = wording::finding(&breach, state);
+        self.likenesses[index] = Likeness::of(&breach, state);
+        self.mistakes.insert(breach.mistake(state), Some(index));
+    }
+
     /// Gives the position of the finding that stands for `breach`, if any does.
     #[cold]
     pub fn add(&mut self, breach: Breach, state: &State) -> Option<usize> {
@@ -92,7 +115,7 @@ impl Findings {
         } else if self.list.len() < Finding::LIMIT - usize::from(breach.is_harmless) {
             position = Some(self.list.len());
             self.list.push(wording::finding(&breach, state));
-            self.habits.push(breach.habit());
+            self.likenesses.push(Likeness::of(&breach, state));
         }
         self.mistakes.insert(mistake, position);
         position
@@ -100,33 +123,51 @@ impl Findings {
 
     /// What to tell the user: the harmful ones first, and each habit once.
     pub fn report(&self) -> Vec<Finding> {
-        let mut order: Vec<usize> = (0..self.list.len()).collect();
+        let mut left: Vec<_> = self.list.iter().cloned().zip(&self.likenesses).collect();
         if self.allowed.contains(&Allowance::Harmless) {
-            order.retain(|&index| !self.list[index].is_harmless);
+            left.retain(|(finding, _)| !finding.is_harmless);
         }
-        order.sort_by_key(|&index| self.list[index].is_harmless);
-        let (mut report, mut told) = (Vec::new(), HashSet::new());
-        for &index in &order {
-            if told.contains(&index) {
-                continue;
-            }
-            let mut finding = self.list[index].clone();
-            let is_alike = |&other: &usize| {
-                self.habits[index].is_some()
-                    && self.habits[other] == self.habits[index]
-                    && self.list[other].is_harmless == finding.is_harmless
-            };
-            let alike: Vec<usize> = order.iter().copied().filter(is_alike).collect();
-            let functions: HashSet<&str> =
-                alike.iter().map(|&it| self.list[it].function.as_str()).collect();
-            if functions.len() >= LEAST_FUNCTIONS_IN_A_HABIT {
-                let others = alike[1..].iter().map(|&other| &self.list[other]);
-                finding.repeats =
-                    others.map(|it| (it.cause.address, it.function.clone())).collect();
-                told.extend(alike);
-            }
-            report.push(finding);
-        }
-        report
+        left.sort_by_key(|(finding, _)| finding.is_harmless);
+        join_habits(join_unsaved(left))
     }
+}
+
+/// All the registers that one function never saves are one finding.
+fn join_unsaved(mut left: Vec<(Finding, &Likeness)>) -> Vec<(Finding, &Likeness)> {
+    let mut joined = Vec::new();
+    while !left.is_empty() {
+        let (mut first, likeness) = left.remove(0);
+        let mut registers = Vec::from_iter(likeness.unsaved);
+        let is_alike = |(other, its): &mut (Finding, &Likeness)| {
+            likeness.unsaved.is_some() && its.unsaved.is_some() && other.function == first.function
+        };
+        for (mut other, its) in left.extract_if(.., is_alike).collect::<Vec<_>>() {
+            registers.extend(its.unsaved);
+            first.remarks.push(other.remarks.swap_remove(0));
+        }
+        if registers.len() > 1 {
+            registers.sort_by_key(|name| (name.len(), *name));
+            first.message = wording::not_saving(&first.function, &registers);
+        }
+        joined.push((first, likeness));
+    }
+    joined
+}
+
+fn join_habits(mut left: Vec<(Finding, &Likeness)>) -> Vec<Finding> {
+    let mut joined = Vec::new();
+    while !left.is_empty() {
+        let (mut first, &Likeness { habit, .. }) = left.remove(0);
+        let is_alike = |(other, its): &(Finding, &Likeness)| {
+            habit.is_some() && its.habit == habit && other.is_harmless == first.is_harmless
+        };
+        let others = left.iter().filter(|it| is_alike(it)).map(|(other, _)| &other.function);
+        let functions: HashSet<_> = others.chain([&first.function]).collect();
+        if functions.len() >= LEAST_FUNCTIONS_IN_A_HABIT {
+            let others = left.extract_if(.., |it| is_alike(it));
+            first.repeats = others.map(|(it, _)| (it.cause.address, it.function)).collect();
+        }
+        joined.push(first);
+    }
+    joined
 }

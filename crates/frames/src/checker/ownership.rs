@@ -1,14 +1,14 @@
 //! `outside-frame`: which slots a function may name through the stack and frame pointers.
 
-use machine::convention::{Link, Party, PointsAt, Region, ResultPlace};
-use machine::{Access, Address, Register};
+use machine::convention::{Link, Part, Party, PointsAt, Region, ResultPlace};
+use machine::{Access, Address, Flow, Register};
 
 use super::breach::{Breach, Kind, Trespass};
-use crate::state::{Moment, State};
+use crate::state::{Cell, Moment, State};
 
 /// Settles nearly every access, and leaves the rest to [`check`].
 #[inline(always)]
-pub fn is_plainly_fair(state: &State, pointer: Register, slot: i64) -> bool {
+pub fn is_plainly_fair(state: &State, pointer: Register, slot: i64, access: Access) -> bool {
     if !state.roles.pointers.contains(pointer) {
         return true;
     }
@@ -17,7 +17,7 @@ pub fn is_plainly_fair(state: &State, pointer: Register, slot: i64) -> bool {
         let is_argument = extent.has_argument(slot) && !state.roles.locals_only.contains(pointer);
         return is_argument && slot < state.shadow.height;
     }
-    let lowest = || match state.convention.caller_pushes.is_empty() {
+    let lowest = || match access == Access::Write && state.convention.caller_pushes.is_empty() {
         true => extent.base,
         false => extent.values_start,
     };
@@ -27,17 +27,81 @@ pub fn is_plainly_fair(state: &State, pointer: Register, slot: i64) -> bool {
 
 pub fn check(state: &State, pointer: Register, address: Address, access: Access) -> Option<Breach> {
     let slot = state.shadow.slot(address);
-    let trespass = trespass(state, pointer, slot, access)?;
+    let Some(trespass) = trespass(state, pointer, slot, access) else {
+        return early_result(state, pointer, slot, access);
+    };
+    if trespass == Trespass::Caller
+        && let Some(breach) = too_few_removed(state, slot)
+    {
+        return Some(breach);
+    }
     // A free word keeps what is stored in it until a call, or the function itself, takes it.
     let is_intact =
         access == Access::Write || state.shadow.cell(slot).writer == state.calls.current.serial;
     let entered =
         Moment { step: state.calls.current.called.step + 1, address: state.function().entry };
+    let cause = match trespass {
+        // It is set once it has been saved, if the function is the one to save it.
+        Trespass::PointerNotSet => match state.calls.saves_at(state.depth()) {
+            [.., last] if state.convention.callee_pushes.contains(&pointer) => last.at,
+            _ => entered,
+        },
+        Trespass::NoScope => state.calls.current.called,
+        _ => state.now,
+    };
     Some(Breach {
-        cause: if trespass == Trespass::PointerNotSet { entered } else { state.now },
+        cause,
         kind: Kind::Trespass { trespass, pointer, address, access },
         is_harmless: trespass == Trespass::FreeStack && is_intact,
     })
+}
+
+/// The function reads the 0 that its caller pushed to make room for the result.
+fn early_result(state: &State, pointer: Register, slot: i64, access: Access) -> Option<Breach> {
+    let (call, cell) = (&state.calls.current, state.shadow.cell(slot));
+    let is_breach = access != Access::Write
+        && slot == call.extent.base.into()
+        && slot < call.extent.values_start.into()
+        && state.has_slot(state.function(), ResultPlace::SlotBeforeArguments)
+        && state.convention.required_frame_pointer() == Some(pointer)
+        && (cell.is_new, cell.value) == (true, 0)
+        && cell.writer < call.serial;
+    is_breach.then_some(Breach { cause: state.now, kind: Kind::EarlyResult, is_harmless: true })
+}
+
+/// The function reads `slot`, which lies past the arguments that its return removes. If it reads
+/// every word up to there, and its caller has put a value in that one, then the return is wrong.
+fn too_few_removed(state: &State, slot: i64) -> Option<Breach> {
+    let (function, listing, cell) =
+        (state.function(), state.outline.listing(), state.shadow.cell(slot));
+    let (convention, wanted) = (state.convention, function.signature.needed?);
+    let removed = state.calls.current.extent.values?.checked_sub(convention.home_words())?;
+    let is_argument = convention.removes_arguments == Party::Callee
+        && convention.caller_pushes.is_empty()
+        && !function.is_declared
+        && removed < wanted
+        && cell.writer == state.calls.caller()?.serial
+        && cell.holds.is_none();
+    let mut body = listing.body(function.entry).into_iter();
+    let exit =
+        body.find(|&index| is_argument && listing.instructions[index].flow == Flow::Return)?;
+    let cause = Moment { address: listing.jump_site(listing.address(exit)), ..state.now };
+    Some(Breach::harmful(cause, Kind::TooFewRemoved { removed, wanted, read: state.now.address }))
+}
+
+/// A store of compiled C, through a pointer, has hit `slot`. Gives its breach if that is in the
+/// function's home space, and no parameter lives there. `old` is the word as it was.
+pub fn home_overrun(state: &State, slot: i64, old: Cell) -> Option<Breach> {
+    let (call, convention) = (&state.calls.current, state.convention);
+    let home = usize::try_from(i64::from(call.extent.values_end) - 1 - slot).ok()?;
+    let &register = convention.argument_registers.get(home).filter(|_| convention.home_space)?;
+    let is_breach = slot < call.extent.base.into()
+        && old.writer < call.serial
+        && state.outline.origin(state.now.address)?.part == Part::Body
+        && state.outline.origin(call.called.address).is_some()
+        && !call.is_library;
+    let kind = Kind::Overrun { link: Link::Home(register), victim: call.function };
+    is_breach.then(|| Breach::harmful(state.now, kind))
 }
 
 fn trespass(state: &State, pointer: Register, slot: i64, access: Access) -> Option<Trespass> {
@@ -108,6 +172,8 @@ fn outside_frame(state: &State, pointer: Register, slot: i64, access: Access) ->
         (Party::Caller, Some(words)) if function.is_declared && !function.is_variadic => {
             words.into()
         }
+        // Its code reaches farther than its callers free.
+        (Party::Caller, Some(words)) if function.signature.needed.is_some() => words.into(),
         _ => i64::MAX,
     };
     let may_be_argument = slot >= caller.extent.base.into()
@@ -120,7 +186,13 @@ fn outside_frame(state: &State, pointer: Register, slot: i64, access: Access) ->
 fn may_use_free_word(state: &State, pointer: Register, slot: i64, access: Access) -> bool {
     let (stack, beyond) = (&state.shadow.stack, slot - state.shadow.height);
     if beyond < state.convention.words_beyond_stack.into() {
-        return true;
+        // What another call has left there is of no use, unless it is a result or a link.
+        let cell = state.shadow.cell(slot);
+        return access == Access::Write
+            || slot < state.calls.current.extent.entry.into()
+            || cell.writer == state.calls.current.serial
+            || state.convention.result != ResultPlace::Registers && cell.holds.is_none()
+            || matches!(access, Access::Load(it) if state.roles.given_back.contains(it));
     }
     // A pointer to the first free word pushes by storing first, and pops by moving first.
     stack.points_at == PointsAt::FirstFree

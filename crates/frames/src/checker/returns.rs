@@ -146,8 +146,21 @@ pub fn clobbered(state: &State, clues: &Clues, change: Change, returned: Address
     Breach { cause, kind: Kind::Clobbered { change, loss, returned }, is_harmless }
 }
 
+/// A return, made at `at`, goes to `target`, which is not where the call came from.
+pub fn stray_return(state: &State, clues: &Clues, at: Moment, target: Address) -> Breach {
+    let link = state.convention.platform.link_register;
+    let (cause, loss) = match (clues.overwrite_of(Link::ReturnAddress, state), link) {
+        (Some(store), _) => (store, Loss::SaveOverwritten),
+        (None, Some(link)) if let Some(change) = state.calls.change_of(link) => {
+            loss_of(state, clues, change)
+        }
+        (None, _) => (at, Loss::Unknown),
+    };
+    Breach::harmful(cause, Kind::StrayReturn { target, loss })
+}
+
 /// Which instruction lost the value that the register of `change` had on entry, and how.
-pub fn loss_of(state: &State, clues: &Clues, change: &Change) -> (Moment, Loss) {
+fn loss_of(state: &State, clues: &Clues, change: &Change) -> (Moment, Loss) {
     let (register, last) = (change.register, state.registers[change.register]);
     if let Some(store) = clues.overwrite_of(Link::Saved(register), state) {
         return (store, Loss::SaveOverwritten);

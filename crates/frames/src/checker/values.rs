@@ -67,6 +67,11 @@ impl Checker {
             self.doubts.forget_bytes(state, address, bytes);
         }
         let Some(old) = old.filter(|old| may_matter(state, slot, old)) else { return };
+        if self.reached_far_at != state.now.step
+            && let Some(breach) = ownership::home_overrun(state, slot, old)
+        {
+            self.report_and_disturb(breach, state);
+        }
         let new = state.shadow.cell(slot);
         match (old.holds, new.holds) {
             _ if new.value == old.value => {}
@@ -201,19 +206,24 @@ impl Checker {
         if access == Access::Load(stack.pointer) {
             self.stack_pointer_loaded(state, address);
         }
-        if !ownership::is_plainly_fair(state, pointer, stack.slot(address)) {
+        if !ownership::is_plainly_fair(state, pointer, stack.slot(address), access) {
             self.reach_far(state, pointer, address, access);
         }
     }
 
     #[inline(never)]
     fn reach_far(&mut self, state: &State, pointer: Register, address: Address, access: Access) {
+        self.reached_far_at = state.now.step;
         let Some(breach) = ownership::check(state, pointer, address, access) else { return };
         if self.findings.allows(Rule::OutsideFrame) {
             return;
         }
-        self.report(breach, state);
+        let known = self.findings.list().len();
+        let position = self.report(breach, state);
         self.doubts.excused = Some(address);
+        if breach.derails() {
+            self.findings.disturb(breach.rule(), state);
+        }
         // A function that counts on too many arguments will remove too many as well.
         if let Kind::Trespass { trespass: Trespass::PastArguments, .. } = breach.kind {
             let place = state.calls.current.function;
@@ -226,6 +236,10 @@ impl Checker {
             && !breach.is_harmless
         {
             self.findings.disturb(Rule::OutsideFrame, state);
+            let is_new = position == Some(known) && self.findings.list()[known].cause == state.now;
+            if is_new && pointer == state.shadow.stack.pointer {
+                self.stray_restore = Some((known, state.calls.current.serial));
+            }
         }
         // A caller cannot restore a register from a word that its callee has overwritten.
         let holds = state.shadow.cell(state.shadow.slot(address)).holds;

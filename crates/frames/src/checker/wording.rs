@@ -54,16 +54,38 @@ pub fn finding(breach: &Breach, state: &State) -> Finding {
     finding
 }
 
+/// The message of one finding that stands for all the registers that `function` fails to save.
+pub fn not_saving(function: &str, registers: &[&str]) -> String {
+    let names: Vec<_> = registers.iter().map(|name| format!("`{name}`")).collect();
+    let (last, others) = names.split_last().expect("there are several");
+    format!("`{function}` changes {} and {last}, and does not restore them", others.join(", "))
+}
+
 fn help(breach: &Breach, state: &State) -> &'static str {
     let advice = &state.convention.wording.advice;
     match (breach.kind, breach.rule()) {
         (Kind::JumpForCall { .. }, _) => {
             "a jump leaves no return address: call a function with the machine's instruction for calls"
         }
-        (Kind::PastPrologue { .. }, _) => {
-            "call a function at its first instruction, or its epilogue undoes what was never done"
+        (Kind::CallForJump { .. }, _) => {
+            "a call leaves a new return address: go to a label of the same function with a jump"
         }
-        (Kind::Uneven { .. }, _) => {
+        (Kind::ReturnByCall { .. }, _) if state.convention.platform.link_register.is_some() => {
+            "`jalr` is a call, which leaves a new return address: return with `jr`"
+        }
+        (Kind::PastPrologue { .. }, _) => {
+            "call a function at its first instruction, or its epilogue undoes what was never done; a loop needs a jump, not a call"
+        }
+        (Kind::TooFewRemoved { .. }, _) => {
+            "in this convention a function removes all its arguments, as well as its own frame"
+        }
+        (Kind::MisplacedPointer { .. } | Kind::SaveOverArgument { .. }, _) => {
+            "count the words that the prologue has pushed by then; `callframe trace` draws the frame"
+        }
+        (Kind::EarlyResult, _) => {
+            "the result's slot lies just before the first argument: check the offset, or store a value there first"
+        }
+        (Kind::Uneven { .. } | Kind::NoWayOut { .. }, _) => {
             "check that the base case returns, and does not run on into the recursive one"
         }
         (Kind::UnsavedPointer, _) => "save the registers on entry, or do not restore them",
@@ -118,11 +140,24 @@ impl Wording<'_> {
                 ),
                 "this was probably meant to be a call",
             ),
+            Kind::CallForJump { target } => text(
+                format!(
+                    "`{}` is called, but it is only a label of this function",
+                    outline.name_at(target)
+                ),
+                "this was probably meant to be a jump",
+            )
+            .and(target, "no function starts here"),
             Kind::Overrun { victim, .. } => text(
                 format!("the linkage of `{}` is overwritten", state.functions[victim].name),
                 "this store hits it",
             ),
             Kind::RunsOn { next } => self.runs_on(next),
+            Kind::NoWayOut { next } => text(
+                format!("every path through `{name}` calls it again, so it never returns"),
+                "nothing returns after this",
+            )
+            .and(next, "so it runs on into the recursive case"),
             Kind::PastPrologue { entry, target } => {
                 let skipped = outline.listing().index(target) - outline.listing().index(entry);
                 let function = outline.name_at(entry);
@@ -188,6 +223,33 @@ impl Wording<'_> {
                 );
                 text(message, at_cause).and(callee.entry, format!("`{}` starts here", callee.name))
             }
+            Kind::TooFewRemoved { removed, wanted, read } => text(
+                format!(
+                    "`{name}` takes {} of arguments, and removes {removed}",
+                    count(wanted, "word")
+                ),
+                format!("this leaves {} on the stack", count(wanted - removed, "word")),
+            )
+            .and(read, "it reads this argument"),
+            Kind::MisplacedPointer { pointer, words } => text(
+                format!(
+                    "`{}` is not set where the convention has it",
+                    state.register_name(pointer)
+                ),
+                format!(
+                    "this points it {} nearer the {} of the stack",
+                    count(words.abs(), "word"),
+                    if words > 0 { "top" } else { "bottom" }
+                ),
+            ),
+            Kind::SaveOverArgument { register } => text(
+                format!("`{}` is saved on top of an argument", state.register_name(register)),
+                "the caller has pushed an argument in this word",
+            ),
+            Kind::EarlyResult => text(
+                format!("`{name}` reads the slot of its result before it has stored one"),
+                "the caller has only made room here",
+            ),
             Kind::Uneven { words: [usual, odd] } => text(
                 "the recursion never ends, and a path through it leaves the stack uneven".into(),
                 format!(
@@ -221,7 +283,7 @@ impl Wording<'_> {
                 text
             }
             Kind::SameArguments => text(
-                format!("`{name}` calls itself without setting its arguments, so it never ends"),
+                format!("`{name}` calls itself with the same arguments again and again"),
                 "this passes on the ones that it got",
             ),
         }
@@ -270,6 +332,12 @@ impl Wording<'_> {
                     astray,
                 );
             }
+        };
+        let link =
+            state.convention.platform.link_register.filter(|_| loss == Loss::SaveOverwritten);
+        let text = match link.and_then(|link| state.calls.save_at(state.depth(), link)) {
+            Some(save) => text.and(save.at.address, "it is saved here, in the same word"),
+            None => text,
         };
         text.and(outline.listing().jump_site(state.now.address), astray)
     }
@@ -441,11 +509,9 @@ impl Wording<'_> {
                 ("past its arguments", format!("{holds}; the call handed over {values}"))
             }
             Trespass::NoScope => {
-                let call = state.outline.cite(activation.called.address);
-                (
-                    "its caller's part of the stack",
-                    format!("is not its own: no scope was opened for {call}"),
-                )
+                let message = format!("`{}` is called without a scope", state.function().name);
+                return text(message, "no scope is opened for this call")
+                    .and(state.now.address, "so this reaches into its caller's");
             }
             Trespass::PastLocals => (
                 "past its locals",
@@ -511,14 +577,16 @@ impl Wording<'_> {
                 by_chance,
             )
             .and(call, format!("`{}` is not set before this call", name(register))),
-            Origin::Unwritten { address, function: number, .. } => text(
-                format!(
-                    "`{}` reads {} before anything is stored there",
-                    function(number),
-                    self.describe(address)
-                ),
-                by_chance,
-            ),
+            Origin::Unwritten { address, function: number, .. } => {
+                let (call, word) = (&state.calls.current, self.describe(address));
+                let message =
+                    format!("`{}` reads {word} before anything is stored there", function(number));
+                match call.extent.has_argument(state.shadow.slot(address)) {
+                    true => text(message, by_chance)
+                        .and(call.called.address, "this call hands it over unset"),
+                    false => text(message, by_chance),
+                }
+            }
             Origin::NoResultOnStack { function: number, .. } => text(
                 format!("`{}` returns without a result, but its caller uses one", function(number)),
                 format!("nothing has given it one by now, so the caller gets {value}"),

@@ -33,6 +33,8 @@ struct Prologue {
     stores_first: bool,
     /// `$fp` is stored in the word that `$sp` named before it last moved.
     stores_in_free_word: bool,
+    /// Whether the first thing that it pushes besides is a word of data, and not a register's value.
+    saves_data: Option<bool>,
 }
 
 impl Prologue {
@@ -44,7 +46,7 @@ impl Prologue {
             .take(NEARBY)
             .take_while(|(_, listed)| listed.flow == Flow::Next);
         // `subu $sp, $sp, 8` and `la $fp, 0($sp)` go through `$at`.
-        let mut at = None;
+        let (mut at, mut data) = (None, None);
         for (&i, _) in straight {
             let base = match i.s {
                 SP => Some(it.sp),
@@ -69,6 +71,10 @@ impl Prologue {
                 }
                 (Op::Sw, _, RA) => it.saved_ra = sum,
                 (Op::Sw, _, S0) => it.saved_s0 = it.saved_s0.or(sum),
+                (Op::Sw, _, pushed) if i.s == SP => {
+                    it.saves_data.get_or_insert(data == Some(pushed));
+                }
+                (Op::Lw, loaded, _) if base.is_none() => data = Some(loaded),
                 (Op::Ori, AT, _) if i.s == AT => at = at.map(|high: i32| high | i.n),
                 (_, AT, _) => at = i.constant(),
                 (_, SP, _) => (sp_before, it.sp) = (it.sp, sum.unwrap_or(it.sp)),
@@ -115,15 +121,17 @@ fn course(program: &Executable) -> Option<&'static str> {
     let entries =
         labels.into_iter().filter(|&entry| !matches!(flow_before(entry), Some(Flow::Branch(_))));
     let prologues = entries.map(|entry| (entry, Prologue::at(program, entry)));
-    let mut shapes = Vec::new();
+    // With home space, a function that reads the stack would seem to take the registers too.
+    let homeless = PLATFORM.convention("mips-minijava")?;
+    let (mut shapes, mut saves) = (Vec::new(), Vec::new());
     for (entry, prologue) in prologues
         .filter(|(_, it)| it.fp.is_some() && it.saved_fp.or(it.saved_ra).is_some())
         .take(MOST_FUNCTIONS)
     {
-        let takes_registers =
-            || matches!(program.scan(entry, PLATFORM.usual_convention()).arity, Some(1..=4));
+        let takes_registers = || matches!(program.scan(entry, homeless).arity, Some(1..));
         let shape = prologue.shape(takes_registers);
         shapes.push(shape);
+        saves.extend(prologue.saves_data);
         // Only a compiler gives `main` a frame like any other function's, so that counts twice.
         if prologue.saved_fp.is_some()
             && listing.labels().any(|it| it.name == "main" && it.value == i64::from(entry))
@@ -134,6 +142,9 @@ fn course(program: &Executable) -> Option<&'static str> {
     let count = |shape| shapes.iter().filter(|&&other| other == Some(shape)).count();
     let (name, least) = shapes.iter().flatten().copied().max_by_key(|&shape| count(shape))?;
     let agreeing = count((name, least));
+    // Functions that just save nothing are not excused: all must save their variables instead.
+    let is_naive = name == "mips-minic-saves-all" && !saves.is_empty() && !saves.contains(&false);
+    let name = if is_naive { "mips-minic-naive" } else { name };
     (agreeing >= least && 2 * agreeing > shapes.len()).then_some(name)
 }
 

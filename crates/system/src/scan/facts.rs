@@ -21,6 +21,10 @@ pub struct Facts {
     pub passed_on: RegisterSet,
     /// How many words of arguments there must be on the stack for all those that it reads.
     pub stack_words: u32,
+    /// Which of those it reads, from the stack's top.
+    pub words_read: Arguments,
+    /// The most words of arguments that a caller is seen to free after a call of it.
+    pub freed_by_callers: Option<u32>,
     pub addresses: Arguments,
     /// How many words of arguments each of its returns removes.
     pub popped: Vec<u32>,
@@ -62,7 +66,7 @@ impl Facts {
             Party::Caller if self.is_irregular || self.stack_words > 0 && 2 * read < all => {
                 return None;
             }
-            Party::Caller => self.stack_words,
+            Party::Caller => self.stack_words.min(self.freed_by_callers.unwrap_or(u32::MAX)),
         };
         Some(if on_stack > 0 { all as u32 + on_stack } else { read as u32 })
     }
@@ -76,6 +80,16 @@ impl Facts {
         self.popped.contains(&self.stack_words).then_some(self.stack_words)
     }
 
+    /// See [`Signature::needed`].
+    fn needed(&self, convention: &Convention) -> Option<u32> {
+        let given = match convention.removes_arguments {
+            Party::Caller => self.freed_by_callers?,
+            Party::Callee if self.words_read.count_ones() < self.stack_words => return None,
+            Party::Callee => self.words_popped()?,
+        };
+        (given < self.stack_words).then_some(self.stack_words)
+    }
+
     pub fn signature(&self, convention: &Convention) -> Signature {
         let parameters = self.words(convention).map(|words| self.parameters(words, convention));
         Signature {
@@ -83,6 +97,7 @@ impl Facts {
             parameters: parameters.unwrap_or_default(),
             locals: vec![Variable::UNNAMED; self.locals as usize],
             result: self.result(convention),
+            needed: self.needed(convention),
             points_at_entry: self.points_at_entry,
             ..Signature::default()
         }
