@@ -8,7 +8,7 @@
 //! PROGRAMS=10000 SEED=1 cargo test --test it generated::gcc_agrees -- --ignored --nocapture
 //! ```
 
-mod conventions;
+pub mod conventions;
 mod expression;
 mod generator;
 mod random;

@@ -11,6 +11,7 @@ mod compare;
 mod compiled;
 mod contract;
 mod conventions;
+mod derive;
 mod files;
 mod frames;
 mod fusion;

@@ -5,8 +5,12 @@
 //! judges the same run by it.
 
 mod fit;
+mod grounds;
+mod roles;
 mod seen;
 mod witness;
+
+use std::ops::Range;
 
 use frames::Finding;
 use machine::convention::{Key, Party};
@@ -14,6 +18,7 @@ use machine::{Address, Convention, Host, Recorder, Recording, RegisterSet, Stop}
 use syntax::Source;
 
 use self::fit::Fit;
+pub use self::grounds::Grounds;
 use self::seen::Seen;
 use self::witness::Witness;
 use crate::{CheckedRun, Loaded, read_convention};
@@ -48,8 +53,7 @@ pub enum Refusal {
 
 pub struct Derived {
     pub convention: &'static Convention,
-    /// The keys that the run settles. The others are assumed.
-    pub shown: Vec<Key>,
+    pub grounds: Grounds,
     /// Lines that were taken for the course's way, and would otherwise be mistakes.
     pub remarks: Vec<String>,
 }
@@ -61,8 +65,8 @@ impl Derived {
         let mut file: String = self.remarks.iter().map(comment).collect();
         for line in (Convention { name, about, ..self.convention.clone() }).to_file().lines() {
             let key = line.split_once(" = ").and_then(|(key, _)| key.parse::<Key>().ok());
-            if key.is_some_and(|key| !self.shown.contains(&key)) {
-                file += "# Assumed: the run does not settle this.\n";
+            for why in key.map_or(Vec::new(), |key| self.grounds.assumptions(key)) {
+                file += &comment(&format!("Assumed: {why}."));
             }
             file.extend([line, "\n"]);
         }
@@ -98,27 +102,30 @@ pub fn derive(program: &Loaded, host: impl Host, max_steps: u64) -> Result<Deriv
     let (seen, likeliest) = (&witness.seen, program.convention());
     let trial = Trial { program, recording: &recorder.recording, steps: run.steps() };
     let verified = match nearest(likeliest, seen) {
-        Some((convention, shown)) => trial.verify(Derived { convention, shown, remarks: vec![] }),
+        Some((convention, grounds)) => {
+            trial.verify(Derived { convention, grounds, remarks: vec![] })
+        }
         None => Err(run.monitor.report()),
     };
     match verified {
         Ok(mut derived) => {
             derived.remarks.extend(remarks(program, derived.convention, seen));
+            trial.show_order(&mut derived);
             Ok(derived)
         }
         // What the run seemed to show is no convention, and yet it keeps the one that it looks like.
         Err(_) if run.monitor.findings().is_empty() => {
-            Ok(Derived { convention: likeliest, shown: Vec::new(), remarks: Vec::new() })
+            Ok(Derived { convention: likeliest, grounds: Grounds::default(), remarks: Vec::new() })
         }
         Err(findings) => Err(Refusal::Breaks(findings)),
     }
 }
 
 /// The built-in convention that changes least to fit, as changed. The `likeliest` wins a tie.
-fn nearest(likeliest: &'static Convention, seen: &Seen) -> Option<(&'static Convention, Vec<Key>)> {
+fn nearest(likeliest: &'static Convention, seen: &Seen) -> Option<(&'static Convention, Grounds)> {
     let bases = std::iter::once(likeliest).chain(likeliest.platform.built_in_conventions());
     let fits = bases.filter_map(|base| {
-        let Fit { mut convention, shown, .. } = Fit::new(base, seen);
+        let Fit { mut convention, grounds, .. } = Fit::new(base, seen);
         // The witness has excused these and no others.
         if seen.calls_runtime {
             convention.runtime_routines.clone_from(&likeliest.runtime_routines);
@@ -127,9 +134,9 @@ fn nearest(likeliest: &'static Convention, seen: &Seen) -> Option<(&'static Conv
         }
         let convention = sound(&convention)?;
         let changes = TELLING_KEYS.iter().filter(|&&it| convention.setting(it) != base.setting(it));
-        Some((changes.count(), convention, shown))
+        Some((changes.count(), convention, grounds))
     });
-    fits.min_by_key(|fit| fit.0).map(|(_, convention, shown)| (convention, shown))
+    fits.min_by_key(|fit| fit.0).map(|(_, convention, grounds)| (convention, grounds))
 }
 
 /// As it would be read from its file, unless that would be refused.
@@ -144,6 +151,42 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
+    /// No run shows which argument is the first, but its author knows at a glance. So where the
+    /// order is assumed, this quotes a call as the file reads it.
+    fn show_order(&self, derived: &mut Derived) {
+        const MOST_CALLS: usize = 1 << 12;
+        let convention = derived.convention;
+        let Some(mut replay) = self.recording.replay_from(0) else { return };
+        let mut run = CheckedRun::new(&self.program.under(convention));
+        run.monitor.pauses_on_calls = true;
+        let registers = convention.argument_registers.len();
+        let mut wanted =
+            vec![(Key::ArgumentRegisters, 0..registers), (Key::PushOrder, registers..usize::MAX)];
+        wanted.retain(|(key, _)| !derived.grounds.is_settled(*key));
+        for _ in 0..MOST_CALLS {
+            if wanted.is_empty()
+                || run.advance(&mut replay, self.steps - run.steps()) != Stop::Paused
+            {
+                return;
+            }
+            let call = run.view().invocation(run.monitor.depth());
+            let (Some(arguments), Some(site)) = (&call.arguments, call.called_from) else {
+                continue;
+            };
+            let is_telling = |(_, range): &mut (Key, Range<usize>)| {
+                let those = arguments.get(range.start..range.end.min(arguments.len()));
+                those.is_some_and(|those| those.first() != those.last())
+            };
+            for (key, _) in wanted.extract_if(.., is_telling) {
+                let place = self.program.place(site);
+                let why = format!(
+                    "in this order, {place} calls {call}; change it if that is not what is meant"
+                );
+                derived.grounds.doubt(key, why);
+            }
+        }
+    }
+
     /// The one thing that is granted here is the harmless use of free stack words.
     fn verify(&self, mut derived: Derived) -> Result<Derived, Vec<Finding>> {
         let mut findings = Vec::new();
@@ -164,7 +207,7 @@ impl Trial<'_> {
                 break;
             };
             derived.convention = wider;
-            derived.shown.push(Key::WordsBeyondStack);
+            derived.grounds.doubt(Key::WordsBeyondStack, "this is the most that the run uses");
             derived.remarks = vec![remark(self.program, cause.address, "uses a free stack word")];
         }
         Err(findings)

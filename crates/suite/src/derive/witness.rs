@@ -20,6 +20,11 @@ struct Trail {
     arguments: RegisterSet,
     results: RegisterSet,
     kept: RegisterSet,
+    /// Those of `arguments`, and of `results`, that nobody had read before.
+    fresh_arguments: RegisterSet,
+    fresh_results: RegisterSet,
+    /// The function that it last came back from.
+    giver: Address,
     /// The call that found the value in this register, and copied it out.
     found: Option<(u64, Register)>,
 }
@@ -59,6 +64,7 @@ struct Activation {
     pointer: Word,
     /// The number of the last call that it made.
     last_call: u64,
+    last_callee: Address,
     /// The registers that have been written since it began, as they were then.
     old: Vec<(Register, Held)>,
     shape: Shape,
@@ -124,8 +130,9 @@ impl<'a> Witness<'a> {
     }
 
     fn read_register(&mut self, register: Register) -> Trail {
-        self.registers[register.index()].is_read = true;
         let held = self.registers[register.index()];
+        self.registers[register.index()].is_read = true;
+        let fresh = RegisterSet::of((!held.is_read).then_some(register).as_slice());
         let mut trail = held.trail;
         let is_inherited = self.is_inherited(&held);
         if is_inherited {
@@ -136,10 +143,16 @@ impl<'a> Witness<'a> {
         }
         if is_inherited {
             trail.arguments.insert(register);
+            // A value that has outlived an earlier call was not set for this one.
+            if held.calls + 1 == self.current.number {
+                trail.fresh_arguments = trail.fresh_arguments | fresh;
+            }
         }
         if !is_inherited && held.writer != Some(self.current.number) {
             if !held.is_from_runtime {
                 trail.results.insert(register);
+                trail.fresh_results = trail.fresh_results | fresh;
+                trail.giver = self.current.last_callee;
             }
         } else if held.calls < self.current.last_call {
             trail.kept.insert(register);
@@ -155,7 +168,7 @@ impl<'a> Witness<'a> {
         {
             let known = self.seen.stack_result.get_or_insert(result);
             known.replaces_argument |= result.replaces_argument;
-            known.word = known.word.max(result.word);
+            known.is_under_argument |= result.is_under_argument;
             self.seen.top_is_used |= address == self.stack_pointer() as Address;
         }
         let word = self.word(address);
@@ -195,6 +208,9 @@ impl<'a> Witness<'a> {
 
     fn put_register(&mut self, register: Register, value: Word, trail: Trail) {
         let old = self.registers[register.index()];
+        if self.platform.pairs.contains(register) {
+            self.seen.with_floats.insert(self.current.function);
+        }
         if self.is_inherited(&old) {
             self.current.old.push((register, old));
             let is_near = self.word(value as Address).abs() < i64::from(self.stack.capacity);
@@ -224,7 +240,10 @@ impl<'a> Witness<'a> {
             if is_named && let Some(caller) = self.callers.last() {
                 let arguments = self.seen.argument_words.get(&self.current.function);
                 let replaces_argument = arguments.is_some_and(|words| words.contains(&word));
-                result = Some((caller.number, StackResult { word, replaces_argument }));
+                let is_under_argument =
+                    arguments.is_some_and(|words| words.iter().any(|&it| it < word));
+                result =
+                    Some((caller.number, StackResult { replaces_argument, is_under_argument }));
             }
         }
         let is_on_stack =
@@ -244,6 +263,9 @@ impl<'a> Witness<'a> {
         let is_link =
             Some(register) == self.platform.link_register || self.is_frame_pointer(register);
         self.seen.top_is_free |= is_link && word == 0;
+        if word == 0 {
+            self.seen.saved_in_top.insert(register);
+        }
         let saves = &mut self.current.shape.saves;
         if saves.iter().all(|&(_, known)| known != register) {
             saves.push((word, register));
@@ -258,9 +280,12 @@ impl Observer for Witness<'_> {
 
     fn uses(&mut self, place: Place) {
         let trail = self.read(place, None);
-        self.seen.arguments.add(trail.arguments, self.at);
-        self.seen.results.add(trail.results, self.at);
-        self.seen.kept.add(trail.kept, self.at);
+        let (seen, function) = (&mut self.seen, self.current.function);
+        seen.arguments.add(trail.arguments, function, self.at);
+        seen.results.add(trail.results, trail.giver, self.at);
+        seen.kept.add(trail.kept, function, self.at);
+        seen.set_for_calls = seen.set_for_calls | trail.fresh_arguments;
+        seen.left_unread = seen.left_unread | trail.fresh_results;
     }
 
     fn write(&mut self, place: Place, value: Word) {
@@ -290,7 +315,8 @@ impl Observer for Witness<'_> {
             && convention.is_runtime_routine(&self.program.outline.name_at(call.target));
         self.seen.calls_runtime |= is_runtime_routine;
         if !is_runtime_routine {
-            self.current.last_call = self.calls;
+            (self.current.last_call, self.current.last_callee) = (self.calls, call.target);
+            self.seen.functions.insert(call.target);
         }
         let callee = Activation {
             number: self.calls,
@@ -329,7 +355,7 @@ impl Observer for Witness<'_> {
                 continue;
             }
             if is_bound && now.value != old.value && !now.is_from_runtime {
-                self.seen.changed.add(RegisterSet::of(&[register]), self.at);
+                self.seen.changed.add(RegisterSet::of(&[register]), ended.function, self.at);
             }
             if self.is_inherited(&old) {
                 self.current.old.push((register, old));
