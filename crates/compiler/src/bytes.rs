@@ -59,10 +59,15 @@ pub enum Use {
         memory: Node,
         size: Option<Node>,
     },
-    /// A pointer into it takes a single step, as in a program's own `memcpy`.
+    /// It is moved, cleared or stepped through by single characters, as in a program's own `memcpy`.
     Walk(Node),
     /// So much memory is asked for.
     Request(Node),
+    /// The memory is made with this size.
+    Room {
+        memory: Node,
+        size: Node,
+    },
     Distance {
         memory: Node,
         size: Node,

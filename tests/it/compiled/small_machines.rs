@@ -47,6 +47,15 @@ fn sandbox(above: &str, body: &str) -> Sandbox {
 #[case::bytes_into_number("", "char b[4] = {1, 1}; memcpy(&x, b, 4); SHOW(x);", "257")]
 #[case::bytes_as_number("", "char b[4] = {1, 1}; SHOW(*(short *)b);", "257")]
 #[case::number_as_text("", "x = 0x4142; SHOW(strlen((char *)&x));", "2")]
+#[case::bytes_swapped("", "char *p = (char *)&x, t = *p; *p = p[1]; p[1] = t; SHOW(x);", "13330")]
+#[case::byte_cleared("", "*(char *)&x = 0; SHOW(x);", "4608")]
+#[case::own_copy_without_a_size(
+    "void copy(char *to, char *from, int n) { while (n--) *to++ = *from++; }",
+    "copy((char *)list, (char *)&x, 4); SHOW(list[1]);",
+    "2"
+)]
+#[case::size_counted_down("", "int n = sizeof x; while (n--) SHOW(n);", "3 2 1 0")]
+#[case::room_for_text("", "char *s = malloc(sizeof x); SHOW(strlen(strcpy(s, \"abc\")));", "3")]
 #[case::counted_copy("", "memmove(list, list + 1, 4); SHOW(list[1]);", "2")]
 #[case::counted_step("", "SHOW(*(int *)((char *)list + 4));", "2")]
 #[case::distance("", "SHOW((char *)&list[1] - (char *)list);", "4")]
@@ -105,6 +114,11 @@ fn what_needs_bytes_sits_out(#[case] above: &str, #[case] body: &str, #[case] ou
     "void copy(void *to, void *from, int n) { for (int i = 0; i < n; i++) ((char *)to)[i] = ((char *)from)[i]; }",
     "char s[3]; copy(list, &x, sizeof x); copy(s, \"ab\", 3); SHOW(list[0]); SHOW(s[1]);",
     "4660 98"
+)]
+#[case::own_clearing(
+    "void clear(void *block, size_t n) { for (char *p = block; n--;) *p++ = 0; }",
+    "clear(list, 2 * sizeof x); SHOW(list[1]); SHOW(list[2]);",
+    "0 3"
 )]
 #[case::numbers_and_strings_in_one_list(
     "void *all[] = {&x, \"ab\"};",

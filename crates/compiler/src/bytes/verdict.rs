@@ -47,17 +47,25 @@ impl Facts {
         self.spread_sizes(&mut spread);
         let uncounted = spread.clone();
         self.spread_to_counters(&mut spread);
-        let measuring = self.uses.iter().filter(|site| spread.measures(&site.usage));
-        let measuring: HashSet<_> = measuring.map(|site| site.function).collect();
+        let measuring = self.functions_with(|usage| spread.measures(usage));
+        let counting = self.functions_with(|usage| spread.counts(usage));
         self.check(|site| match site.usage {
             // A function that measures memory may compare its sizes with anything.
             Use::Comparison(one, other) if !measuring.contains(&site.function) => {
                 (!uncounted.are_alike(one, other)).then_some(SHOWS_SIZE)
             }
+            // One that counts off a size is taken to walk over whole objects.
+            Use::Walk(memory) if !counting.contains(&site.function) => {
+                (spread.is_wide(memory) && !spread.may_be_text(memory)).then_some(LOOKS_INSIDE)
+            }
             _ => spread.misuse(&site.usage),
         })?;
         let is_cut = |site: &Site| matches!(site.usage, Use::FirstByte(it) if spread.is_wide(it));
         Ok(self.uses.iter().any(is_cut))
+    }
+
+    fn functions_with(&self, suits: impl Fn(&Use) -> bool) -> HashSet<Option<usize>> {
+        self.uses.iter().filter(|site| suits(&site.usage)).map(|site| site.function).collect()
     }
 
     fn check(&self, misuse: impl Fn(&Site) -> Option<&'static str>) -> Result<(), Need> {
@@ -144,6 +152,10 @@ impl<'f> Spread<'f> {
         self.wide(Some(node)).next().is_some()
     }
 
+    fn may_be_text(&self, node: Node) -> bool {
+        self.shapes[node.index()].contains(&Shape::text())
+    }
+
     /// Whether the memory is known to hold only other things. Where it may hold several, as behind
     /// the `void *` of a list, the program is taken to know which.
     fn lacks(&self, node: Node, wanted: &Shape) -> bool {
@@ -180,17 +192,30 @@ impl<'f> Spread<'f> {
         }
     }
 
+    fn counts(&self, usage: &Use) -> bool {
+        match *usage {
+            Use::Comparison(one, other) => self.wide(one).chain(self.wide(other)).next().is_some(),
+            Use::Measure { size: Some(size), .. } => self.is_wide(size),
+            _ => false,
+        }
+    }
+
     fn misuse(&self, usage: &Use) -> Option<&'static str> {
         let is_size = |node: Option<Node>| node.is_some_and(|node| self.is_wide(node));
         match *usage {
             Use::Character(node) if self.is_wide(node) => Some(LOOKS_INSIDE),
             Use::Measure { memory, size } => {
-                let may_be_text = self.shapes[memory.index()].contains(&Shape::text());
-                match (self.is_wide(memory), may_be_text, is_size(size)) {
+                match (self.is_wide(memory), self.may_be_text(memory), is_size(size)) {
                     (true, false, false) => Some(COUNTS_BYTES),
                     (false, true, true) => Some(SHOWS_SIZE),
                     _ => None,
                 }
+            }
+            Use::Room { memory, size } if self.is_wide(size) => {
+                let is_text = |&node: &Node| self.may_be_text(node) && !self.is_wide(node);
+                let users = &self.leads_to[memory.index()];
+                let holds_text = is_text(&memory) || !users.is_empty() && users.iter().all(is_text);
+                holds_text.then_some(SHOWS_SIZE)
             }
             Use::Number(node) if self.is_wide(node) => Some(SHOWS_SIZE),
             Use::Quotient { dividend, divisor, .. } if self.is_wide(divisor) => {

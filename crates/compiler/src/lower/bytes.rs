@@ -161,14 +161,24 @@ impl Lowerer<'_> {
 
     /// A character that is stored as it was loaded is moved as a whole word.
     pub(super) fn note_store(&mut self, stored: &Typed, target: &CType, span: Span) {
-        let (Some(facts), Some(to)) = (&mut self.facts, target.node) else { return };
-        if !target.plain.is_character() || stored.value.constant() == Some(0) || !self.is_evaluated
-        {
+        let is_noted = target.plain.is_character() && self.is_evaluated;
+        let (Some(facts), Some(to), true) = (&mut self.facts, target.node, is_noted) else {
             return;
-        }
+        };
         let is_loaded = matches!(&*stored.value.kind, Kind::Load(from) if from.ty == target.plain);
-        let from = if is_loaded { facts.take_back_load() } else { None };
-        self.note(from.map_or(Use::Character(to), |from| Use::Copy { from, to }), span);
+        if is_loaded && let Some(from) = facts.take_back_load() {
+            self.note(Use::Copy { from, to }, span);
+        } else if stored.value.constant() != Some(0) {
+            self.note(Use::Character(to), span);
+        }
+        self.note(Use::Walk(to), span);
+    }
+
+    pub(super) fn note_room(&mut self, memory: Option<Node>, size: Option<Node>, span: Span) {
+        self.note_on(size, Use::Request, span);
+        if let (Some(memory), Some(size)) = (memory, size) {
+            self.note(Use::Room { memory, size }, span);
+        }
     }
 
     pub(super) fn note_measure(&mut self, memory: Option<Node>, size: &Typed, span: Span) {
@@ -208,6 +218,10 @@ impl Lowerer<'_> {
         if operator.is_shift() {
             self.note_on(right, Use::Number, span);
             return left;
+        }
+        if operator == Binary::Subtract && left.is_some() && right.is_none() {
+            // Counting a size down tells as much as comparing it.
+            self.note(Use::Comparison(left, None), span);
         }
         let divides = matches!(operator, Binary::Divide | Binary::Remainder);
         let Some(divisor) = right else { return left };

@@ -180,8 +180,7 @@ impl Lowerer<'_> {
         let library =
             target.named.as_ref().filter(|(name, _)| self.is_library_on_words(&name.text));
         if let Some((name, _)) = library {
-            let memory = self.note_library_call(&name.text, &values, span);
-            self.connect(memory, result.target().and_then(|target| target.node));
+            self.note_library_call(&name.text, &values, &result, span);
             if let Some(result) = self.adapt_to_words(&name.text, &mut values, span)? {
                 return Ok(result.after(steps));
             }

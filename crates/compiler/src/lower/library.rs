@@ -19,19 +19,20 @@ impl Lowerer<'_> {
             && (library::header_of(name).is_some() || name == "getline")
     }
 
-    /// Notes what the function does with its arguments. Gives what a pointer that it returns
-    /// points into.
+    /// Notes what the function does with its arguments, and where its `result` points.
     pub(super) fn note_library_call(
         &mut self,
         name: &str,
         arguments: &[Typed],
+        result: &CType,
         span: Span,
-    ) -> Option<Node> {
+    ) {
+        let result = result.target().and_then(|target| target.node);
         let memory: Vec<_> = arguments.iter().map(|it| self.memory_behind(&it.ty)).collect();
         match (name, arguments, &memory[..]) {
             ("malloc" | "calloc" | "realloc" | "aligned_alloc" | "free", ..) => {
                 for argument in arguments {
-                    self.note_on(argument.ty.node, Use::Request, span);
+                    self.note_room(result, argument.ty.node, span);
                 }
             }
             (
@@ -51,7 +52,7 @@ impl Lowerer<'_> {
             }
             ("bsearch", [_, _, count, size, compare], &[key, items, ..]) => {
                 self.note_search([key, items], count, size, &compare.ty, span);
-                return items;
+                return self.connect(items, result);
             }
             _ => {
                 let takes_bytes = matches!(name, "fwrite" | "fread" | "memchr");
@@ -65,7 +66,7 @@ impl Lowerer<'_> {
                 }
             }
         }
-        memory.first().copied().flatten()
+        self.connect(memory.first().copied().flatten(), result);
     }
 
     fn note_search(

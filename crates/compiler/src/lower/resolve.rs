@@ -105,8 +105,10 @@ impl Lowerer<'_> {
         self.complete(&element, "an array's element", span)?;
         let Some(written) = length else { return Ok(element.array(None)) };
         let length = self.integer(written)?;
-        let usage = if element.is_untyped() { Use::Request } else { Use::Number };
-        self.note_on(length.ty.node, usage, written.span);
+        match element.is_untyped() {
+            true => self.note_room(element.node, length.ty.node, written.span),
+            false => self.note_on(length.ty.node, Use::Number, written.span),
+        }
         match self.integer_constant(&length) {
             Some(..0) => Err(self.refuse(written.span, "an array cannot have a negative length")),
             Some(length) if element.size_variable().is_none() => {
