@@ -160,6 +160,26 @@ fn what_words_can_do_runs(#[case] above: &str, #[case] body: &str, #[case] outpu
     }
 }
 
+#[rstest]
+#[case::counting_bits(
+    "",
+    "SHOW(__builtin_popcount(x)); SHOW(__builtin_clz(x)); SHOW(__builtin_ffs(x));",
+    "5 19 3"
+)]
+#[case::scope_of_a_condition("enum { N = 1 };", "if ((enum { N = 2 })x) SHOW(N); SHOW(N);", "2 1")]
+#[case::missing_argument("int first(a, b) { return a; }", "SHOW(first(7));", "7")]
+#[case::declared_by_a_call(
+    "",
+    "putchar('0' + toupper(0)); int (*f)() = toupper; SHOW(f('a'));",
+    "065"
+)]
+fn what_gcc_lets_pass_runs(#[case] above: &str, #[case] body: &str, #[case] output: &str) {
+    for convention in ["ttk91", "scope", "mips-stack"] {
+        let done = sandbox(above, body).run(&format!("run a.c --convention {convention}"));
+        assert_eq!(done.exits(0).text().trim(), output, "{convention}");
+    }
+}
+
 #[test]
 fn bytes_are_followed_into_another_file() {
     let shared = "struct box { void *in; }; int second(struct box *b);";

@@ -36,6 +36,12 @@ impl Lowerer<'_> {
                     self.warn(name.span, "`NULL` is not declared", "add `#include <stddef.h>`");
                     return Ok(Operand::Value(Typed::new(0, Type::pointer_to(Type::Void))));
                 }
+                // A call has declared it.
+                _ if let Some(&linked) = self.linkage.by_name.get(&name.text)
+                    && self.linkage.list[linked].is_implicit =>
+                {
+                    self.linked(linked, name.span)?
+                }
                 _ => return Err(self.unknown("variable", name)),
             },
         };

@@ -1,6 +1,6 @@
 //! What looks like a call, but only the compiler can do: `sizeof`, `va_arg`, `alloca` and their kin.
 
-use convention::Type;
+use convention::{Rank, Type};
 use syntax::Span;
 
 use super::Lowerer;
@@ -28,6 +28,11 @@ impl Lowerer<'_> {
         match (name.text.trim_start_matches("__builtin_"), arguments) {
             ("alloca", [size]) => return self.alloca(size, span),
             ("expect", [value, _]) => return self.value(value),
+            (name, [bits]) if let Some((routine, ty)) = bit_counter(name) => {
+                let bits = self.assigned(bits, &ty.into())?;
+                self.require(&bits.ty, span);
+                return Ok(Typed::int(self.routine(&routine, vec![bits], &CType::int(), span)));
+            }
             ("service", [block]) => steps.push(Step::Service(
                 self.assigned(block, &Type::pointer_to(Type::Void).into())?.value,
             )),
@@ -236,6 +241,18 @@ impl Lowerer<'_> {
                 Err(self.refuse(span, format!("`_Generic` must have exactly one choice for {ty}")))
             }
         }
+    }
+}
+
+/// libgcc's routine for `__builtin_popcount` or one of its kin, and the type that it takes.
+fn bit_counter(name: &str) -> Option<(String, Type)> {
+    let counters = ["popcount", "parity", "clz", "ctz", "ffs"];
+    let counter = counters.into_iter().find(|&counter| name.starts_with(counter))?;
+    match &name[counter.len()..] {
+        // A machine with a narrower `int` would count otherwise, and sits out.
+        "" | "l" => Some((format!("__{counter}si2"), Type::unsigned(Rank::Long))),
+        "ll" => Some((format!("__{counter}di2"), Type::unsigned(Rank::LongLong))),
+        _ => None,
     }
 }
 

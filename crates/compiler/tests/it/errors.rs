@@ -186,7 +186,7 @@ const SOUND: &str = "\n#define M( y ) ( y + 1 ) \n typedef struct s { char c [ 2
     T g ( T u , ... ) { return u ; } int f ( int n , int * q ) { return n ? q [ n -- ] : 0 ; }
     int main ( ) { int x = 1 , ( * h ) ( int , int * ) = f , w [ x ] [ E ] ; T u = g ( t , x ) ;
     for ( ; x < 3 && ! * p ; x ++ ) if ( x ) a [ x ] += h ( M ( x ) , & x ) ;
-    else do x = - x / ( short ) sizeof w ; while ( 0 ) ;
+    else do x = - x / ( short ) ( sizeof w / sizeof * w ) ; while ( 0 ) ;
     l : switch ( u . b ++ ) { case E : u = * u . n ; break ; default : goto l ; } }";
 
 #[test]
