@@ -71,6 +71,11 @@ fn sandbox(above: &str, body: &str) -> Sandbox {
     "16843009"
 )]
 #[case::union_of_bytes("union { int i; char c[4]; } u = {258};", "SHOW(u.c[1]);", "1")]
+#[case::bits_in_a_union(
+    "union { int i; unsigned low : 4; } u = {33};",
+    "u.low = 2; SHOW(u.i);",
+    "34"
+)]
 #[case::union_from_bytes("union { char c[4]; int i; } u = {{2, 1}};", "SHOW(u.i);", "258")]
 #[case::union_of_fields(
     "union { int i; struct { char a, b; } s; } u = {258};",

@@ -1,6 +1,6 @@
 //! Structs and unions.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
 use super::operand::Object;
+use super::union::Overlay;
 use crate::ast::{self, Base, Declarator, Expression};
 use crate::ctype::CType;
 use crate::failure::{Fallible, Reported};
@@ -19,8 +20,8 @@ use crate::token::Token;
 #[derive(Default)]
 pub struct Records {
     fields: HashMap<*const Record, Rc<Fields>>,
-    /// Each field of a union that the program uses, by its index.
-    pub used_in_unions: BTreeSet<(*const Record, usize)>,
+    /// For each union, the ways in which the program uses it.
+    pub overlays: HashMap<*const Record, Vec<(Overlay, CType)>>,
 }
 
 #[derive(Default)]
@@ -32,6 +33,8 @@ pub struct Fields {
     pub has_const: bool,
     pub has_bits: bool,
     pub has_low_parts: bool,
+    /// Of a union on a machine without bytes: the most bits that a field has in the first word.
+    widest_start: u32,
     pub depth: u32,
     /// One had an error, so it is no further error if a name is unknown.
     is_broken: bool,
@@ -112,8 +115,11 @@ impl Lowerer<'_> {
         let body = self.layout.body_with_widths(plain, record.is_union);
         let types = all.into_iter().filter(Member::is_field).map(|it| it.ty);
         fields.list = body.fields.iter().cloned().zip(types).collect();
-        fields.has_low_parts |=
-            record.is_union && fields.types().any(|ty| self.is_in_wider_word(ty, fields.types()));
+        if record.is_union {
+            fields.widest_start = self.widest_start(fields.types());
+            let has_own = fields.types().any(|ty| self.is_low_part(ty, fields.widest_start));
+            fields.has_low_parts |= has_own;
+        }
         for (field, ty) in &fields.list {
             self.note_declaration(&format!("{record}.{}", field.name), ty);
         }
@@ -248,7 +254,7 @@ impl Lowerer<'_> {
             let mut is_low_part = false;
             if matches!(&whole.ty.plain, Type::Record(record) if record.is_union) {
                 self.note_union_field(&whole.ty, index, name.span);
-                is_low_part = field.bits.is_none() && self.is_in_wider_word(ty, fields.types());
+                is_low_part = field.bits.is_none() && self.is_low_part(ty, fields.widest_start);
             }
             let ty = ty.clone().constant_if(whole.ty.is_const);
             whole = Object { bits: field.bits, is_low_part, ..whole.part(field.offset, ty) };

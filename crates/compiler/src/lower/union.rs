@@ -14,45 +14,60 @@ use crate::bytes::Shape;
 use crate::ctype::CType;
 use crate::ir::{Kind, Operator, Step, Value};
 
+/// How a field sees the words of its union.
+#[derive(PartialEq)]
+pub struct Overlay {
+    shape: Shape,
+    is_scalar: bool,
+    has_bits: bool,
+}
+
+impl Overlay {
+    fn is_low_part_of(&self, other: &Self) -> bool {
+        self.is_scalar && !other.has_bits && self.shape.first_bits() <= other.shape.first_bits()
+    }
+
+    fn agrees_with(&self, other: &Self) -> bool {
+        self.has_bits == other.has_bits && self.shape.fits(&other.shape)
+            || self.is_low_part_of(other)
+            || other.is_low_part_of(self)
+    }
+}
+
 impl Lowerer<'_> {
-    /// Whether a field of a union with these fields is only a part of its word.
-    pub(super) fn is_in_wider_word<'t>(
-        &self,
-        field: &CType,
-        mut all: impl Iterator<Item = &'t CType>,
-    ) -> bool {
-        let Some(integer) = field.integer().filter(|_| self.facts.is_some()) else { return false };
-        let first_bits = |ty: &CType| Shape::of(&ty.plain, self.layout).first_bits();
-        all.any(|other| first_bits(other) > Some(self.layout.bits(integer.rank)))
-            && self.layout.bits(integer.rank) < self.layout.word_bits
+    /// The most bits that a field of a union has in its first word, or 0 where there are bytes.
+    pub(super) fn widest_start<'t>(&self, fields: impl Iterator<Item = &'t CType>) -> u32 {
+        let fields = fields.filter(|_| self.facts.is_some());
+        let starts = fields.filter_map(|ty| Shape::of(&ty.plain, self.layout).first_bits());
+        starts.max().unwrap_or(0).min(self.layout.word_bits)
+    }
+
+    pub(super) fn is_low_part(&self, field: &CType, widest_start: u32) -> bool {
+        field.integer().is_some_and(|integer| self.layout.bits(integer.rank) < widest_start)
     }
 
     pub(super) fn note_union_field(&mut self, union: &CType, index: usize, span: Span) {
-        let (Type::Record(record), Some(fields)) = (&union.plain, self.records.fields(union))
+        let fields = self.records.fields(union).unwrap_or_default();
+        let (Type::Record(record), Some((field, ty))) = (&union.plain, fields.list.get(index))
         else {
             return;
         };
-        let is_noted = self.facts.is_some() && self.is_evaluated && index < fields.list.len();
-        if !is_noted || !self.records.used_in_unions.insert((Arc::as_ptr(record), index)) {
+        if self.facts.is_none() || !self.is_evaluated {
             return;
         }
-        let shape = |index: usize| match &fields.list[index] {
-            (field, _) if field.bits.is_some() => None,
-            (_, ty) => Some(Shape::of(&ty.plain, self.layout)),
+        let overlay = Overlay {
+            shape: Shape::of(&ty.plain, self.layout),
+            is_scalar: ty.is_scalar() && field.bits.is_none(),
+            has_bits: field.bits.is_some() || self.records.fields(ty).is_some_and(|it| it.has_bits),
         };
-        let ty = &fields.list[index].1;
-        let clashes = |&other: &usize| {
-            let other_type = &fields.list[other].1;
-            let (Some(one), Some(another)) = (shape(index), shape(other)) else { return false };
-            let is_low_part = ty.is_scalar() && one.first_bits() <= another.first_bits()
-                || other_type.is_scalar() && another.first_bits() <= one.first_bits();
-            let has_bits = |ty| self.records.fields(ty).is_some_and(|it| it.has_bits);
-            !one.fits(&another) && (!is_low_part || has_bits(ty) || has_bits(other_type))
-        };
-        let used = &self.records.used_in_unions;
-        let others = used.range((Arc::as_ptr(record), 0)..(Arc::as_ptr(record), usize::MAX));
-        if let Some(other) = others.map(|&(_, other)| other).find(clashes) {
-            self.needs_bytes(&format!("{ty} shares its bytes with {}", fields.list[other].1), span);
+        let used = self.records.overlays.entry(Arc::as_ptr(record)).or_default();
+        if used.iter().any(|(other, _)| *other == overlay) {
+            return;
+        }
+        let clash = used.iter().find(|(other, _)| !overlay.agrees_with(other));
+        match clash.map(|(_, other)| format!("{ty} shares its bytes with {other}")) {
+            Some(need) => self.needs_bytes(&need, span),
+            None => used.push((overlay, ty.clone())),
         }
     }
 
