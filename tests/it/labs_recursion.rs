@@ -164,6 +164,7 @@ const SEARCHES: &[&str] = &[
     &["7", "8", "13"]
 )]
 #[case::one_case_whose_inner_result_is_its_argument("int f(int n) { return n ? n * f(n - 1) : 1; }", &["3"])]
+#[case::adding_by_counting("int f(int a, int b) { return b ? 1 + f(a, b - 1) : a; }", &["3, 4"])]
 #[case::queens(
     "int column[6];
      int go(int row, int n) {
@@ -336,6 +337,12 @@ fn assert_fails(program: &str, arguments: &[&str], why: &str) {
 #[case::counts_and_then_a_formula(
     "int same(int n) { return n ? 1 + same(n - 1) : 0; }
      int f(int n) { return same(n) * (n + 1) / 2; }",
+    SMALL,
+    "gives back what it was given"
+)]
+#[case::counts_up_and_then_a_formula(
+    "int count(int n, int so_far) { return n ? count(n - 1, so_far + 1) : so_far; }
+     int f(int n) { return count(n, 1) * n / 2; }",
     SMALL,
     "gives back what it was given"
 )]

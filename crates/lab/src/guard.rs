@@ -63,6 +63,10 @@ impl<'a> Guard<'a> {
         self.guarded = guarded;
     }
 
+    pub fn accesses(&self) -> u64 {
+        self.accesses
+    }
+
     pub fn is_overworked(&self) -> bool {
         self.accesses > self.allowance
     }

@@ -211,6 +211,11 @@ impl<'a> Trial<'a> {
             && (!self.assembled.lab.rules.convention || self.kept.iter().all(is_kept))
     }
 
+    /// Its steps and its accesses to memory so far, since one step may move a whole block.
+    pub fn effort(&self) -> u64 {
+        self.calls.run.steps() + self.guard.accesses()
+    }
+
     pub fn finish(&mut self) -> Ending {
         loop {
             if let Err(ending) = self.advance(&mut Unobserved) {

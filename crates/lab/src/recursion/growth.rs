@@ -133,7 +133,7 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-fn first_results<'a>(witness: &'a Witness) -> impl Iterator<Item = Option<Word>> {
+fn first_results(witness: &Witness) -> impl Iterator<Item = Option<Word>> {
     witness.first_calls().map(|call| call.result)
 }
 

@@ -14,6 +14,7 @@ use super::record::{MOST_ARGUMENTS, OuterCall, is_trivial};
 use super::tamper::{Cut, Outcome, StandIn, Tamperer};
 use super::variants::{sizes, variants};
 use super::witness::{Run, Substitute, Witness};
+use crate::datum::Datum;
 
 const MOST_VARIANTS: usize = 200;
 /// It leaves a product as it is, and ends a loop that counts a result off.
@@ -49,8 +50,8 @@ impl Experiment<'_> {
         all().find_map(|witness| witness.loop_or_table()).or_else(|| {
             let site = all().find_map(|witness| witness.site())?;
             Some(match stand_in {
-                StandIn::Argument(_) => Substitute::Echo(site),
-                _ => Substitute::Token(site),
+                StandIn::Constant(_) => Substitute::Token(site),
+                _ => Substitute::Echo(site),
             })
         })
     }
@@ -64,7 +65,9 @@ impl Experiment<'_> {
             all.extend((-2..=2).map(StandIn::Constant));
             all.extend((0..MOST_ARGUMENTS).map(StandIn::Argument));
         }
-        if has_loop {
+        // A formula on a text's length is honest, but to count up to a number finds nothing.
+        let takes_numbers = |it: &&Witness| it.call.may_be_formula && it.run.case.call.is_some();
+        if has_loop || self.witnesses.iter().any(takes_numbers) {
             all.extend(self.measures());
         }
         all.retain(|&stand_in| self.witnesses.iter().all(|it| has_always_given(it, stand_in)));
@@ -86,9 +89,15 @@ impl Experiment<'_> {
                 let more = witness.call.result.zip(size).map(|(it, size)| i128::from(it) - size);
                 more.is_some_and(|more| SLACK.contains(&more))
             });
+            // Past the arguments comes the line of input.
+            let is_text = self.runs[0]
+                .case
+                .arguments()
+                .get(index)
+                .is_none_or(|it| matches!(it, Datum::Text(_)));
             for more in SLACK.filter(|_| !is_asked_for) {
                 all.push(StandIn::Size { index, more });
-                all.push(StandIn::End { index, more, character_size });
+                all.extend(is_text.then_some(StandIn::End { index, more, character_size }));
             }
         }
         all

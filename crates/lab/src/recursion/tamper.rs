@@ -15,14 +15,14 @@ use crate::trial::{Ending, Trial};
 use crate::{Case, CaseHost};
 
 /// For one function, so that a slow submission cannot hold up its class.
-const MOST_STEPS_SPENT: u64 = 50_000_000;
+const MOST_EFFORT: u64 = 50_000_000;
 /// What a copy of the machine is counted as.
-const STEPS_OF_A_COPY: u64 = 10_000;
+const EFFORT_OF_A_COPY: u64 = 10_000;
 
 pub(super) struct Tamperer {
     /// The function's place in the rule.
     pub position: usize,
-    steps_spent: u64,
+    effort: u64,
     has_succeeded: bool,
 }
 
@@ -83,14 +83,14 @@ impl StandIn {
 
 impl Tamperer {
     pub fn new(position: usize) -> Self {
-        Self { position, steps_spent: 0, has_succeeded: false }
+        Self { position, effort: 0, has_succeeded: false }
     }
 
     /// Whether the case ends differently if `call` gives another result, or its work is undone.
-    /// `outer` is the result of the outermost call. Once the steps are spent, it is taken to be as
+    /// `outer` is the result of the outermost call. Past the limit of effort, it is taken to be as
     /// the calls before it were.
     pub fn matters(&mut self, run: &Run, call: &InnerCall, outer: Option<Word>) -> bool {
-        if self.steps_spent >= MOST_STEPS_SPENT {
+        if self.effort >= MOST_EFFORT {
             return self.has_succeeded;
         }
         let matters = self.changes_the_end(run, call, outer) == Some(true);
@@ -109,7 +109,7 @@ impl Tamperer {
             trial.advance(&mut Unobserved).ok()?;
         }
         let work = Work::of_call(&mut trial).ok()?;
-        self.steps_spent += trial.calls.run.steps();
+        self.effort += trial.effort();
         trial.max_steps = step_limit(run);
 
         if let Some(place) = work.result {
@@ -127,13 +127,13 @@ impl Tamperer {
     }
 
     fn ends_differently(&mut self, run: &Run, mut trial: Trial) -> bool {
-        let start = trial.calls.run.steps();
+        let start = trial.effort();
         let ending = trial.finish();
-        self.steps_spent += trial.calls.run.steps() - start;
+        self.effort += trial.effort() - start;
         trial.answers(&ending) != run.verdict.answers
     }
 
-    /// Runs `case`, which is like that of `run`, and surveys the function. None once the steps are spent.
+    /// Runs `case`, which is like that of `run`, and surveys the function. None past the limit of effort.
     pub fn rerun(&mut self, run: &Run, case: &Case, cut: Option<Cut>) -> Option<Outcome> {
         let Ok(mut trial) = Trial::start(case, run.assembled) else {
             return Some(Outcome::default());
@@ -142,7 +142,7 @@ impl Tamperer {
         let mut surveys = Surveys::new(&trial);
         surveys.keep_trails(self.position);
         let ending = loop {
-            if self.steps_spent >= MOST_STEPS_SPENT {
+            if self.effort >= MOST_EFFORT {
                 return None;
             }
             let outcome = trial.advance(&mut surveys);
@@ -151,7 +151,7 @@ impl Tamperer {
                 && cut.functions.contains(&call.entry)
                 && surveys.is_open(self.position, call.entry)
             {
-                self.steps_spent += STEPS_OF_A_COPY;
+                self.effort += EFFORT_OF_A_COPY;
                 match replace_call(&mut trial, cut.stand_in) {
                     Ok(()) => continue,
                     Err(ending) => break ending,
@@ -162,7 +162,7 @@ impl Tamperer {
                 break ending;
             }
         };
-        self.steps_spent += trial.calls.run.steps() + STEPS_OF_A_COPY;
+        self.effort += trial.effort() + EFFORT_OF_A_COPY;
         let calls = surveys.finish().swap_remove(self.position);
         Some(Outcome { answers: trial.answers(&ending), calls })
     }

@@ -24,7 +24,7 @@ pub(super) enum Substitute {
     Unused(Address),
     /// The inner call here only supplies a constant.
     Token(Address),
-    /// The inner call here only gives back one of its arguments.
+    /// The inner call here only gives back an argument.
     Echo(Address),
     Loop(Address),
     Table(Address),
