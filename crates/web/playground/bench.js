@@ -28,8 +28,10 @@ export function createBench(workspace, languages) {
   const byInstruction = byId("by-instruction", HTMLInputElement);
   const suggestion = byId("suggestion", HTMLButtonElement);
 
-  /** Batches of requests are numbered. Replies from before the latest change of the work are stale. */
-  let [lastBatch, firstFreshBatch] = [0, 0];
+  /** Batches of requests are numbered. */
+  let lastBatch = 0;
+  /** Replies to those from before the latest change of the work are stale. */
+  let firstFreshBatch = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} Set while an edit waits to be loaded. */
   let pendingLoad;
   /** @type {ReturnType<typeof columnView> | undefined} */
@@ -49,7 +51,8 @@ export function createBench(workspace, languages) {
   const worker = startWorker(onAnswer);
   const editor = createEditor(byId("editor", HTMLElement), "Program", { onEdit, onBreakpoints });
   const controls = createControls({ send, restart: load });
-  const [drawConsole, drawInspector] = [createConsole(send), createInspector(send)];
+  const drawConsole = createConsole(send);
+  const drawInspector = createInspector(send);
   const drawMessages = createMessages(send, editor.select);
 
   /** @param {boolean} isReplaced */
@@ -79,7 +82,10 @@ export function createBench(workspace, languages) {
   /** @param {...Request} then */
   function load(...then) {
     clearTimeout(pendingLoad);
-    [pendingLoad, firstFreshBatch, drawnStep, typed] = [undefined, lastBatch + 1, 0, ""];
+    pendingLoad = undefined;
+    firstFreshBatch = lastBatch + 1;
+    drawnStep = 0;
+    typed = "";
     const setup = {
       work: workOf(workspace.program()),
       seed: crypto.getRandomValues(new Uint32Array(1))[0],
@@ -101,7 +107,8 @@ export function createBench(workspace, languages) {
     }
     if (change === "typed") {
       clearTimeout(pendingLoad);
-      [pendingLoad, firstFreshBatch] = [setTimeout(load, TYPING_PAUSE_MILLISECONDS), Infinity];
+      pendingLoad = setTimeout(load, TYPING_PAUSE_MILLISECONDS);
+      firstFreshBatch = Infinity;
       controls.draw(undefined);
       controls.say("edited", "loading");
     } else if (change !== "noted") {
@@ -134,11 +141,13 @@ export function createBench(workspace, languages) {
    * @param {Problem[]} warnings
    */
   function onLoaded(heading, warnings) {
-    [column, convention] = [columnView(heading), heading.title];
+    column = columnView(heading);
+    convention = heading.title;
     stackPane.replaceChildren(column.root);
     // The editor shows assembly that the user wrote; the column shows what C became.
     stackPane.classList.toggle("bare", heading.cFile === null);
-    [problems, suggestion.hidden] = [warnings, true];
+    problems = warnings;
+    suggestion.hidden = true;
     editor.markProblems(warnings, "warning");
   }
 
@@ -152,7 +161,8 @@ export function createBench(workspace, languages) {
     if (isEmpty) controls.say("write a program, or choose an example", "loading");
     else controls.say(`the ${isInConvention ? "convention" : "program"} has errors`, "refused");
     const title = languages().find(({ name }) => name === fittingLanguage)?.title;
-    [suggestion.hidden, suggestion.value] = [!title, fittingLanguage ?? ""];
+    suggestion.hidden = !title;
+    suggestion.value = fittingLanguage ?? "";
     suggestion.textContent = `This looks like ${title} code. Switch to it`;
   }
 

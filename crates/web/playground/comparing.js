@@ -8,6 +8,9 @@ import { reportView } from "./panels.js";
 
 /** @import { ComparisonData, Refusal, Request } from "../types.js" */
 
+/** Keys that are pressed in these are theirs. */
+const FIELDS = "select, textarea, dialog, .cm-editor";
+
 /**
  * @param {HTMLElement} root
  * @param {object} options
@@ -18,12 +21,15 @@ import { reportView } from "./panels.js";
 export function createComparisonPane(root, { request, onResult, marksChanges }) {
   const newSignal = latestOnly();
   const choices = usualChoices();
-  const [progress, result] = [element("div", { class: "progress" }), element("div", {})];
+  const progress = element("div", { class: "progress" });
+  const result = element("div", {});
   root.append(progress, result);
   /** @type {ReturnType<typeof comparisonView> | undefined} */
   let view;
-  /** The stops of `view`, and the request that is on show or under way. */
-  let [stops, asked] = ["", ""];
+  /** Those of `view`. */
+  let stops = "";
+  /** The request that is on show or under way. */
+  let asked = "";
 
   /** @param {...(Node | string)} contents Nothing once the result is up to date. */
   function showProgress(...contents) {
@@ -46,7 +52,8 @@ export function createComparisonPane(root, { request, onResult, marksChanges }) 
     // Where only the convention has changed, the reader stays at the same place in the run.
     const newStops = JSON.stringify(data.stops.map((stop) => stop.label));
     const stop = view && newStops === stops ? view.stop() : data.openingStop;
-    [view, stops] = [comparisonView(data, choices, { marksChanges }), newStops];
+    view = comparisonView(data, choices, { marksChanges });
+    stops = newStops;
     result.replaceChildren(view.root);
     view.go(stop);
   }
@@ -81,5 +88,3 @@ export function createComparisonPane(root, { request, onResult, marksChanges }) 
   }
   return { refresh, cancel, onKey };
 }
-
-const FIELDS = "select, textarea, dialog, .cm-editor";

@@ -14,7 +14,8 @@ const STRIDES = [
 
 /** @param {{send(request: Request): void, restart(...then: Request[]): void}} machine */
 export function createControls({ send, restart }) {
-  const [slider, status] = [byId("time", HTMLInputElement), byId("status", HTMLOutputElement)];
+  const slider = byId("time", HTMLInputElement);
+  const status = byId("status", HTMLOutputElement);
   const counter = byId("steps", HTMLElement);
   /** The status of the latest view; empty while there is no program. */
   let state = "";
@@ -63,7 +64,8 @@ export function createControls({ send, restart }) {
    * @param {string} kind
    */
   function say(message, kind) {
-    [status.textContent, status.dataset.status] = [message, kind];
+    status.textContent = message;
+    status.dataset.status = kind;
   }
 
   /** @param {View | undefined} view */

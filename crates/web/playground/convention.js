@@ -20,10 +20,8 @@ import { C } from "./program.js";
  */
 export function createConventionTab(workspace, bench, { templates, languages }) {
   const menu = byId("template", HTMLSelectElement);
-  const [errors, costs] = [
-    byId("convention-errors", HTMLElement),
-    byId("convention-costs", HTMLElement),
-  ];
+  const errors = byId("convention-errors", HTMLElement);
+  const costs = byId("convention-costs", HTMLElement);
   const editor = createEditor(byId("convention-editor", HTMLElement), "Convention", {
     onEdit: () => {
       const ownConvention = editor.text();

@@ -72,7 +72,9 @@ const REPLACING_SHARE = 0.9;
  * @param {Listeners} listeners
  */
 export function createEditor(parent, label, { onEdit, onBreakpoints }) {
-  const [stops, next, language] = [lineMarks(BREAKPOINT), lineMarks(NEXT_LINE), new Compartment()];
+  const stops = lineMarks(BREAKPOINT);
+  const next = lineMarks(NEXT_LINE);
+  const language = new Compartment();
   const extensions = [
     [stops.field, lineNumberMarkers.from(stops.field)],
     [next.field, EditorView.decorations.from(next.field)],
@@ -114,7 +116,8 @@ export function createEditor(parent, label, { onEdit, onBreakpoints }) {
   /** @param {number} offset */
   function toggleAt(offset) {
     if (!onBreakpoints) return false;
-    const [lines, { number }] = [new Set(breakpoints()), view.state.doc.lineAt(offset)];
+    const lines = new Set(breakpoints());
+    const { number } = view.state.doc.lineAt(offset);
     if (!lines.delete(number)) lines.add(number);
     setBreakpoints([...lines]);
     onBreakpoints();

@@ -1,70 +1,37 @@
-// A lab: picking a machine, checking the cases, and stepping into one.
+// The panel under an answer to a lab: checking the cases, and stepping into one.
 
-import { button, byId, element, textButton } from "../view/dom.js";
+import { button, byId, element } from "../view/dom.js";
 import { ask, latestOnly } from "./engine.js";
-import { downloadZip } from "./files.js";
-import { showMarkdown } from "./markdown.js";
+import { showHandout } from "./handout.js";
 import { entryOf, fillMenu } from "./menu.js";
 import { reportView, showRun } from "./panels.js";
-import { blankProgram, workOf } from "./program.js";
-import { storedPrograms } from "./storage.js";
+import { workOf } from "./program.js";
 import { showRefusal } from "./trouble.js";
 
-/** @import { CaseResult, Handout, LabResult, Starter, TextFile } from "../types.js" */
+/** @import { CaseResult, Handout, LabResult } from "../types.js" */
 /** @import { Workspace } from "./workspace.js" */
 
-/**
- * Returns the function that opens a lab's files.
- * @param {Workspace} workspace
- */
-export function startLabs(workspace) {
-  const [panel, results] = [byId("lab", HTMLElement), byId("results", HTMLElement)];
-  const [score, caseMenu] = [byId("score", HTMLElement), byId("case", HTMLSelectElement)];
-  const dialog = byId("handout", HTMLDialogElement);
-  const [newReading, newCheck] = [latestOnly(), latestOnly()];
+/** @param {Workspace} workspace */
+export function startLabPanel(workspace) {
+  const panel = byId("lab", HTMLElement);
+  const results = byId("results", HTMLElement);
+  const score = byId("score", HTMLElement);
+  const caseMenu = byId("case", HTMLSelectElement);
+  const newReading = latestOnly();
+  const newCheck = latestOnly();
   /** @type {Handout | undefined} That of the open program. */
   let current;
-
-  /** @param {Handout} handout */
-  function showHandout(handout) {
-    byId("handout-name", HTMLElement).textContent = handout.name;
-    const instructions = byId("instructions-text", HTMLElement);
-    showMarkdown(instructions, handout.instructions);
-    const heading = instructions.firstElementChild;
-    if (heading?.textContent === handout.name) heading.remove();
-    const choices = handout.starters.map((it) => textButton(it.title, () => begin(handout, it)));
-    byId("starters", HTMLElement).replaceChildren(...choices);
-    byId("download-lab", HTMLElement).onclick = () => downloadZip(handout.name, handout.files);
-    dialog.showModal();
-  }
-
-  /**
-   * Goes on with the student's answer for this machine, if there is one.
-   * @param {Handout} handout
-   * @param {Starter} starter
-   */
-  function begin({ name: lab, files, cases }, { title, language, text }) {
-    const starter = `${lab}, ${title}`;
-    const answer = storedPrograms().find((it) => it.starter === starter);
-    // The teacher may have mended the lab since the answer was begun.
-    const latest = { lab: files, case: cases[0] ?? "" };
-    if (answer) {
-      workspace.open({ ...answer, ...latest });
-      workspace.update("noted", {});
-    } else {
-      workspace.add({ ...blankProgram(), name: starter, starter, language, text, ...latest });
-    }
-    dialog.close();
-  }
 
   async function readLab() {
     const { lab } = workspace.program();
     const signal = newReading();
-    [current, panel.hidden] = [undefined, true];
+    current = undefined;
+    panel.hidden = true;
     if (lab.length === 0) return;
     const reply = await ask({ openLab: lab }, "lab", signal);
     if (reply.kind === "rejected") return showRefusal(reply);
-    [current, panel.hidden] = [reply, false];
+    current = reply;
+    panel.hidden = false;
     byId("lab-name", HTMLElement).textContent = reply.name;
     drawCaseMenu();
   }
@@ -117,14 +84,7 @@ export function startLabs(workspace) {
   caseMenu.addEventListener("change", () => workspace.update("chosen", { case: caseMenu.value }));
   byId("check", HTMLButtonElement).addEventListener("click", check);
   byId("show-handout", HTMLButtonElement).addEventListener("click", () => {
-    if (current) showHandout(current);
+    if (current) showHandout(workspace, current);
   });
   readLab();
-
-  /** @param {TextFile[]} files */
-  return async (files) => {
-    const reply = await ask({ openLab: files }, "lab");
-    if (reply.kind === "rejected") showRefusal(reply);
-    else showHandout(reply);
-  };
 }

@@ -3,20 +3,20 @@
 import { button, byId, element, textButton } from "../view/dom.js";
 import { ask } from "./engine.js";
 import { download, fileName, readFiles } from "./files.js";
+import { openLab, showHandout } from "./handout.js";
 import { blankProgram } from "./program.js";
 import { remove, store, storedProgram, storedPrograms } from "./storage.js";
 import { showRefusal, showTrouble } from "./trouble.js";
 
-/** @import { Language, TextFile } from "../types.js" */
+/** @import { Language } from "../types.js" */
 /** @import { Program } from "./program.js" */
 /** @import { Workspace } from "./workspace.js" */
 
 /**
  * @param {Workspace} workspace
  * @param {() => Language[]} languages None until callframe has loaded.
- * @param {(files: TextFile[]) => void} openLab
  */
-export function startLibrary(workspace, languages, openLab) {
+export function startLibrary(workspace, languages) {
   const dialog = byId("library", HTMLDialogElement);
   const picker = byId("file", HTMLInputElement);
 
@@ -82,7 +82,7 @@ export function startLibrary(workspace, languages, openLab) {
     if (!raw) return;
     const opened = await ask({ open: raw }, "opened");
     if (opened.kind === "rejected") return showRefusal(opened);
-    if (opened.lab) return openLab(opened.lab.files);
+    if (opened.lab) return showHandout(workspace, opened.lab);
     for (const { name, text, language } of opened.programs) {
       const found = { name, text, language: language ?? workspace.program().language };
       workspace.add({ ...blankProgram(), ...found });
@@ -124,7 +124,7 @@ export function startLibrary(workspace, languages, openLab) {
   for (const { name, files } of BUILT_IN_LABS) {
     const start = () => {
       dialog.close();
-      openLab(files);
+      openLab(workspace, files);
     };
     byId("labs", HTMLElement).append(textButton(name, start));
   }

@@ -1,10 +1,10 @@
 // A program or a lab in the fragment of a link, which no server sees.
 
 import { byId } from "../view/dom.js";
+import { openLab } from "./handout.js";
 import { blankProgram, parseProgram, workOf } from "./program.js";
 import { showTrouble } from "./trouble.js";
 
-/** @import { TextFile } from "../types.js" */
 /** @import { Program } from "./program.js" */
 /** @import { Workspace } from "./workspace.js" */
 
@@ -13,11 +13,8 @@ const MOST_CHARACTERS = 32 << 20;
 /** In a link to a lab alone, where the student is still to pick a machine. */
 const NO_LANGUAGE = "";
 
-/**
- * @param {Workspace} workspace
- * @param {(files: TextFile[]) => void} openLab
- */
-export function startLinks(workspace, openLab) {
+/** @param {Workspace} workspace */
+export function startLinks(workspace) {
   async function openLink() {
     const fragment = location.hash;
     if (!fragment) return;
@@ -27,7 +24,7 @@ export function startLinks(workspace, openLab) {
     if (!found) {
       showTrouble("This link cannot be read. It may have been cut short when it was copied.");
     } else if (found.language === NO_LANGUAGE) {
-      openLab(found.lab);
+      openLab(workspace, found.lab);
     } else {
       workspace.open({ ...blankProgram(), ...sharedPart(found), borrowedInput: found.input });
     }
@@ -53,8 +50,7 @@ export function startLinks(workspace, openLab) {
 
 /** @param {Program} program */
 function sharedPart(program) {
-  const { name, breakpoints, starter } = program;
-  return { ...workOf(program), name, breakpoints, starter };
+  return { ...workOf(program), name: program.name, breakpoints: program.breakpoints };
 }
 
 /** @param {object} contents */

@@ -9,7 +9,7 @@ import { createBench } from "./bench.js";
 import { createComparisonPane } from "./comparing.js";
 import { createConventionTab } from "./convention.js";
 import { ask } from "./engine.js";
-import { startLabs } from "./lab.js";
+import { startLabPanel } from "./lab.js";
 import { startLibrary } from "./library.js";
 import { startLinks } from "./links.js";
 import { startMenus, startToolbar } from "./toolbar.js";
@@ -32,10 +32,10 @@ byId("hints", HTMLElement).before(roleLegend());
 let languages = [];
 const workspace = createWorkspace();
 const bench = createBench(workspace, () => languages);
-const openLab = startLabs(workspace);
+startLabPanel(workspace);
 startToolbar(workspace);
-startLibrary(workspace, () => languages, openLab);
-startLinks(workspace, openLab);
+startLibrary(workspace, () => languages);
+startLinks(workspace);
 
 /** @type {Map<string, Tab>} By the id of its panel. */
 const tabs = new Map();

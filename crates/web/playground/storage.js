@@ -8,8 +8,9 @@ import { parseProgram } from "./program.js";
 const PREFIX = "callframe.program.";
 /** What is open: in this tab's storage for a reload, and in the shared one for a new visit. */
 const OPEN = "callframe.open";
-/** Where version 0.1 kept what was last typed into, and what was on show. */
-const [RELEASED_EDITED, RELEASED_CURRENT] = ["callframe.edited", "callframe.current"];
+// Where version 0.1 kept what was last typed into, and what was on show.
+const RELEASED_EDITED = "callframe.edited";
+const RELEASED_CURRENT = "callframe.current";
 
 /**
  * A browser may keep nothing for this page, or have no room; and what it holds may be damaged.
@@ -86,7 +87,8 @@ export function lastOpen() {
 
 /** Moves the work of version 0.1 into the list, and returns what it had on show. */
 function adoptReleasedWork() {
-  const [edited, current] = [read(RELEASED_EDITED), read(RELEASED_CURRENT)];
+  const edited = read(RELEASED_EDITED);
+  const current = read(RELEASED_CURRENT);
   const isSame = edited?.text === current?.text;
   if (edited && !isSame) adopt(edited, "your latest edit", [RELEASED_EDITED]);
   const keys = isSame ? [RELEASED_CURRENT, RELEASED_EDITED] : [RELEASED_CURRENT];

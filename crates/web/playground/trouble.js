@@ -2,7 +2,8 @@
 
 import { byId } from "../view/dom.js";
 
-const [bar, text] = [byId("trouble", HTMLElement), byId("trouble-text", HTMLElement)];
+const bar = byId("trouble", HTMLElement);
+const text = byId("trouble-text", HTMLElement);
 byId("dismiss", HTMLButtonElement).addEventListener("click", () => (bar.hidden = true));
 
 /** @param {string} message */

@@ -95,7 +95,9 @@ export function createVersions(workspace, { languages, examples }) {
    * @param {Target} target
    */
   async function switchTo(target) {
-    const [program, example, from] = [workspace.program(), currentExample(), originalC()];
+    const program = workspace.program();
+    const example = currentExample();
+    const from = originalC();
     const stay = () => workspace.update("chosen", { dialect: dialectFor(target), ...target });
     if (program.language === C && target.language === C) return stay();
     if (example) return openExample({ ...example, input: program.input }, target);

@@ -46,7 +46,8 @@ async function withInstance(task) {
 /** @param {Ask} ask */
 function runSlice(ask) {
   const deadline = performance.now() + SLICE_MILLISECONDS;
-  let [budget, isRunning] = [FIRST_BUDGET, true];
+  let budget = FIRST_BUDGET;
+  let isRunning = true;
   do {
     const reply = ask({ run: budget });
     isRunning = reply.kind === "progress" && reply.isRunning;

@@ -39,7 +39,8 @@ export function createWorkspace() {
    * @returns {Change | undefined}
    */
   function catchUp() {
-    const [before, now] = [stored, storedProgram(program.id)];
+    const before = stored;
+    const now = storedProgram(program.id);
     if (!before || JSON.stringify(now) === JSON.stringify(before)) return undefined;
     stored = now;
     if (!now) {
@@ -70,7 +71,9 @@ export function createWorkspace() {
 
   /** @param {Program} other */
   function open(other) {
-    [program, stored, isKept] = [other, storedProgram(other.id), true];
+    program = other;
+    stored = storedProgram(other.id);
+    isKept = true;
     announce("opened");
   }
 

@@ -4,10 +4,12 @@ use crate::comparison::ComparisonData;
 
 const TEMPLATE: &str = include_str!("../page/compare.html");
 
-const STYLES: [&str; 3] = [
+const STYLES: &[&str] = &[
     include_str!("../view/base.css"),
     include_str!("../view/column.css"),
     include_str!("../view/comparison.css"),
+    include_str!("../view/transport.css"),
+    include_str!("../view/summary.css"),
 ];
 
 /// Each after those that it imports.

@@ -32,13 +32,16 @@ export function drawArrows(drawing, links) {
   /** How far down each lane is taken. */
   const taken = LANES.map(() => -1);
   const paths = links.map((link) => {
-    const [start, end] = [middle(link.from), middle(link.to)];
+    const start = middle(link.from);
+    const end = middle(link.to);
     const open = taken.findIndex((last) => last <= Math.min(start, end));
     const lane = open < 0 ? taken.indexOf(Math.min(...taken)) : open;
     taken[lane] = Math.max(start, end);
     // Leaving above the middle and arriving below it keeps a chain's arrows apart.
     const bend = 4 * Math.sign(end - start);
-    const [x, from, to] = [LANES[lane], start + bend, end - bend];
+    const x = LANES[lane];
+    const from = start + bend;
+    const to = end - bend;
     const line = `M0 ${from}H${x - 4}q4 0 4 ${bend}V${to - bend}q0 ${bend} -4 ${bend}H1`;
     const head = `M5 ${to - 3}l-4 3 4 3`;
     const kind = link.isInnermost ? "link innermost" : "link";

@@ -18,7 +18,8 @@ export function assemblyView(heading, other) {
   const scroller = element("div", attributes, sheet);
   const origin = element("div", { class: "origin" });
   const root = element("div", { class: "source assembly" }, origin, scroller);
-  let [file, current] = [0, 0];
+  let file = 0;
+  let current = 0;
 
   const lineHeight = () => parseFloat(getComputedStyle(scroller).lineHeight);
 
@@ -44,7 +45,8 @@ export function assemblyView(heading, other) {
 
   function follow() {
     sheet.style.setProperty("--lines", String(files[file].length));
-    const [top, height] = [(current - 1) * lineHeight(), scroller.clientHeight];
+    const top = (current - 1) * lineHeight();
+    const height = scroller.clientHeight;
     const margin = Math.min(
       top - scroller.scrollTop,
       scroller.scrollTop + height - top - lineHeight(),

@@ -12,7 +12,8 @@ import { stackView } from "./stack.js";
  * @param {Heading} [other] A column whose code this one's is held against.
  */
 export function columnView(heading, other) {
-  const [assembly, stack] = [assemblyView(heading, other), stackView()];
+  const assembly = assemblyView(heading, other);
+  const stack = stackView();
   const direction = `addresses ${heading.addressesRise ? "rise" : "fall"} ↓`;
   const header = element(
     "header",

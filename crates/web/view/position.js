@@ -27,7 +27,8 @@ export function createPosition({ stops, columns }) {
 
   /** @param {number} target */
   function join(target) {
-    [stop, isApart] = [Math.max(0, Math.min(target, lastStop)), false];
+    stop = Math.max(0, Math.min(target, lastStop));
+    isApart = false;
     const passed = stops.slice(0, stop + 1);
     moments = columns.map(
       (_, column) => passed.findLast((it) => it.moments[column] !== null)?.moments[column] ?? 0,

@@ -13,7 +13,8 @@ import { momentOf } from "./moments.js";
  */
 export function recordedColumnView({ heading, table, output, cutAt }, onStep, other) {
   const last = table.moments.length - 1;
-  const [caption, counter] = [element("p", { class: "caption" }), element("p", { class: "steps" })];
+  const caption = element("p", { class: "caption" });
+  const counter = element("p", { class: "steps" });
   const printed = element("samp", { tabindex: "0", role: "group", "aria-label": "Output" });
   const back = button(`Step ${heading.title} back`, () => onStep(-1), icon("previous"));
   const forward = button(`Step ${heading.title} forward`, () => onStep(1), icon("next"));

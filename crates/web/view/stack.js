@@ -47,7 +47,8 @@ export function stackView() {
     function addWord(box, word, owner) {
       if (word.skipped > 0) box.append(plainRow("note", `⋮ ${grouped(word.skipped)} more`));
       const key = `${owner}/${word.label}`;
-      const isOpen = word.parts.length <= MOST_PARTS_UNFOLDED !== toggled.has(key);
+      const startsOpen = word.parts.length <= MOST_PARTS_UNFOLDED;
+      const isOpen = toggled.has(key) ? !startsOpen : startsOpen;
       const fold = word.parts.length > 0 ? { isOpen, toggle: () => toggle(key) } : undefined;
       const row = box.appendChild(wordRow(word, isNew(word), fold));
       if (fold) row.dataset.key = key;

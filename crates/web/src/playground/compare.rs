@@ -47,7 +47,11 @@ pub fn with_original(work: &Work) -> Result<ComparisonData, Refusal> {
 }
 
 fn subject(work: &Work) -> String {
-    if work.case.is_empty() { work.file_name() } else { excerpt(&work.case, 80) }
+    if work.case.is_empty() {
+        work.file_name()
+    } else {
+        format!("the case “{}”", excerpt(&work.case, 80))
+    }
 }
 
 fn version(example: &str, convention: &'static Convention) -> Option<Loaded> {

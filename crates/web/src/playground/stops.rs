@@ -61,9 +61,9 @@ impl Stops {
             return false;
         }
         let line = session.snapshot(0, 0).line.map_or(0, |line| line.number);
-        self.mentions.remove(&line);
+        let is_mention = self.mentions.remove(&line);
         self.arm(session);
-        !self.breakpoints.contains(&line)
+        is_mention && !self.breakpoints.contains(&line)
     }
 
     fn start_watches(&mut self, session: &mut Session) {

@@ -244,7 +244,7 @@ for (const size of [PHONE, LAPTOP, PROJECTOR]) {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), size.width);
 
     await page.locator(".notices summary").click();
-    await page.getByText("First difference").first().waitFor();
+    await page.locator(".notices li", { hasText: "First difference" }).waitFor();
     assert((await stack.evaluate((node) => node.clientHeight)) > 150);
     if (size === PHONE) await assertTouchable(page);
   });

@@ -1,7 +1,7 @@
 // Labs in the playground.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { strFromU8, unzipSync } from "fflate";
@@ -66,6 +66,7 @@ check("an answer that is renamed is still the one for its machine", async (page)
 
 check("a case that runs to its end says whether it passes", async (page) => {
   await beginRecursion(page, "MIPS o32");
+  await shows(page, '#registers div:has(dt:text-is("$a0")) dd', "0");
   await page.selectOption("#case", "fact 5");
   await paste(page, "fact: li $v0, 1\njr $ra\nfib: jr $ra");
   await run(page);
@@ -86,9 +87,9 @@ check("Compare and Convention run the chosen case, which outlives a reload", asy
   await press(page, "Convention");
   await shows(page, "#own-convention .column h2", "mips-stack / mine");
   await shows(page, "#own-convention .innermost .title", "fact(0) / fact(0)");
-  await shows(page, "#own-convention h1", "fact 3 passes under mips-stack, mine");
+  await shows(page, "#own-convention h1", "the case “fact 3” passes under mips-stack, mine");
   await paste(page, 'name = "mine"\nextends = "mips-o32"', "Convention");
-  await shows(page, "#own-convention h1", "fact 3 fails under mips-o32, mine");
+  await shows(page, "#own-convention h1", "the case “fact 3” fails under mips-o32, mine");
 });
 
 check("on a phone, stepping into a case shows its frames", async (page) => {
@@ -162,6 +163,27 @@ check("a teacher's files give a link and a zip, with no hidden case or solution"
     await paste(page, teachersFile("solution.k91"));
     await checkCases(page, "6 of 6 cases pass");
   }
+});
+
+check("a student's copy opens alone, with the lab's convention and given code", async (page) => {
+  const texts = {
+    "course.toml": 'name = "course"\nextends = "mips-o32"\nargument_registers = ["$t0"]',
+    "twice.s": "twice: add $v0, $t0, $t0\njr $ra",
+    "lab.toml": `name = "Twice"\nconventions = ["course.toml"]\ngiven = ["twice.s"]
+      [[case]]\nname = "f 3"\ncall = "f"\nargs = [3]\nreturns = 8`,
+  };
+  for (const [name, text] of Object.entries(texts)) writeFileSync(join(scratch, name), text);
+  const copy = callframe("test", "lab.toml", "--student-copy");
+  assert.equal(copy.status, 0, copy.stderr);
+  writeFileSync(join(scratch, "copy.toml"), copy.stdout);
+
+  await page.setInputFiles("#file", join(scratch, "copy.toml"));
+  await press(page, "MIPS");
+  await shows(page, "#name, #status", "Twice, MIPS / write a program, or choose an example");
+  await paste(page, "f: addi $t0, $t0, 1\nj twice");
+  await checkCases(page, "1 of 1 cases pass");
+  await run(page);
+  await shows(page, "#status, #stack h2", "the case passes / course");
 });
 
 check("a lab that lacks one of its files says which", async (page) => {

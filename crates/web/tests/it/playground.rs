@@ -158,6 +158,19 @@ fn a_breakpoint_that_is_set_during_a_run_takes_nothing_back() {
 }
 
 #[test]
+fn clearing_the_breakpoint_that_a_run_is_at_leaves_it_there_while_a_watch_waits() {
+    let text = "int f(void) {\nint t = 1;\nreturn t;\n}\nint main(void) {\nf();\nreturn 0;\n}";
+    let mut request = load(work("c", text));
+    request["load"]["watches"] = json!(["t"]);
+    request["load"]["breakpoints"] = json!([6]);
+    let mut page = Page::default();
+    page.ask(request);
+    assert_eq!(page.go(json!({ "forward": "continue" }))["line"], 6);
+    let view = page.go(json!({ "breakpoints": [] }));
+    assert_eq!((&view["line"], &view["watches"][0]["shown"]), (&json!(6), &json!("not in scope")));
+}
+
+#[test]
 fn the_clock_is_the_pages() {
     let mut page = Page::with("mips", "main: li $v0, 30\nsyscall\nli $v0, 36\nsyscall\njr $ra");
     assert_eq!(console(&page.go(json!({ "forward": "continue" }))), (NOW as u32).to_string());
