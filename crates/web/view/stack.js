@@ -1,4 +1,5 @@
-// The stack as frames of words, oldest at the top, and under it the newest frame's registers.
+// The stack as frames of words, oldest at the top. After a frame's words come its variables that live
+// elsewhere. Those of the newest frame are in registers, and stay in sight under the stack.
 
 import { drawArrows } from "./arrows.js";
 import { element, grouped, shape } from "./dom.js";
@@ -57,12 +58,15 @@ export function stackView() {
       if (isOpen) word.parts.forEach((part) => addWord(box, part, key));
     }
 
-    const boxes = moment.frames.map((frame, index) => {
-      const kind = frame === moment.frames.at(-1) ? "frame innermost" : "frame";
+    const boxes = moment.frames.flatMap((frame, index) => {
+      const isNewest = frame === moment.frames.at(-1);
+      const kind = isNewest ? "frame innermost" : "frame";
       const box = element("div", { class: kind }, plainRow("title", frame.title));
       for (const word of frame.slots) addWord(box, word, String(moment.hiddenFrames + index));
       if (frame.slots.length === 0) box.append(plainRow("note", "no stack words"));
-      return box;
+      if (isNewest) return [box];
+      const elsewhere = frame.registers.map((word) => wordRow(word, false));
+      return [box, element("div", { class: "elsewhere" }, ...elsewhere)];
     });
     if (moment.hiddenFrames > 0) {
       boxes.unshift(plainRow("note", `⋮ ${grouped(moment.hiddenFrames)} older`));

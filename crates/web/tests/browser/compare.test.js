@@ -283,6 +283,11 @@ check("many registers leave the frame in sight", async (page) => {
   assert((await heightInSight(column.locator(".held"))) > 60);
 });
 
+check("a caller's variables are shown wherever they are kept", async (page) => {
+  await open(page, "factorial.c", "--input", "3", "--convention", "mips-o32");
+  await shows(page, '.elsewhere .cell:has-text("arg n") .value', "3 / 2 / 1");
+});
+
 check("a long array is one row, which opens on a click", async (page) => {
   await page.setViewportSize(LAPTOP);
   await openText(page, "bigarr.c", sample("bigarr.c"), "--at", "fill");
