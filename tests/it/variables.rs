@@ -176,6 +176,13 @@ fn a_title_keeps_the_values_of_the_call() {
 }
 
 #[test]
+fn a_title_shows_no_text_that_the_call_has_changed() {
+    let text = "int mark(char *s, char *t) { *s = *t; return 0; }
+        int main(void) { char s[] = \"ab\", t[] = \"cd\"; return mark(s, t); }";
+    Sandbox::new().with("p.c", text).run("compare p.c").prints("Frames at mark(&s[0], \"cd\")");
+}
+
+#[test]
 fn floats_are_shown_as_floats_and_scratch_is_no_result() {
     let sandbox = Sandbox::new().with("p.s", include_str!("../faults/frames/float_call.s"));
     sandbox.run("trace p.s --by call").exits(0).prints("half(3.0) → 1.5").prints(") returns");

@@ -30,10 +30,10 @@ impl View<'_> {
             ) + "\n",
         ];
         parts.extend(self.reasons().iter().map(|reason| wrap(reason, width) + "\n"));
-        for difference in &comparison.differences {
+        for alike in self.differences() {
             parts.push(table::text(
-                self.difference_header(difference),
-                self.difference_rows(difference),
+                self.difference_header(&alike[0]),
+                self.difference_rows(alike),
                 width,
             ));
         }
@@ -55,10 +55,10 @@ impl View<'_> {
         let comparison = self.comparison;
         let mut parts = vec![format!("# {}\n", table::escape(&comparison.headline(self.subject)))];
         parts.extend(self.reasons().iter().map(|reason| format!("{}\n", table::escape(reason))));
-        for difference in &comparison.differences {
+        for alike in self.differences() {
             parts.push(table::markdown(
-                self.difference_header(difference),
-                self.difference_rows(difference),
+                self.difference_header(&alike[0]),
+                self.difference_rows(alike),
             ));
         }
         if let Some(heading) = self.frames_heading() {
@@ -94,6 +94,12 @@ impl View<'_> {
             .collect()
     }
 
+    /// Runs that part from the usual one at the same point share a table.
+    fn differences(&self) -> impl Iterator<Item = &[Difference]> {
+        let point = |it: &Difference| (it.usual.step, it.calls_before);
+        self.comparison.differences.chunk_by(move |a, b| point(a) == point(b))
+    }
+
     fn difference_header(&self, difference: &Difference) -> Vec<String> {
         vec![
             "First difference".into(),
@@ -103,8 +109,9 @@ impl View<'_> {
         ]
     }
 
-    fn difference_rows(&self, difference: &Difference) -> [Vec<String>; 2] {
-        [&difference.usual, &difference.odd].map(|Side { run, milestone, .. }| {
+    fn difference_rows(&self, alike: &[Difference]) -> impl Iterator<Item = Vec<String>> {
+        let sides = [&alike[0].usual].into_iter().chain(alike.iter().map(|it| &it.odd));
+        sides.map(|Side { run, milestone, .. }| {
             let run = &self.comparison.runs[*run];
             let (sources, span) = (
                 run.program.sources(),

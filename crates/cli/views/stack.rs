@@ -94,8 +94,8 @@ pub fn draw(picture: &StackPicture, detail: Detail, style: Style) -> Block {
             line(&place(word), ["│", "│"], cell(word), &marks(&word.pointers));
         }
         // A caller's variables that are not on the stack stand beside its words.
-        for word in frame.registers.iter().filter(|_| index + 1 < picture.frames.len()) {
-            line(&place(word), ["┆", "┆"], cell(word), "");
+        if index + 1 < picture.frames.len() {
+            frame.registers.iter().for_each(|word| line(&place(word), ["┆", "┆"], cell(word), ""));
         }
     }
     line("", ["└", "┘"], "─".repeat(inner), &marks(&picture.free_pointers));

@@ -69,6 +69,14 @@ pub fn guessed(state: &State, value: Value) -> Value {
 /// The open call at `depth`, where 0 is the main program.
 pub fn invocation(pointers: &Pointers, depth: usize) -> Invocation {
     let (state, function) = (pointers.state, pointers.state.function_at(depth));
+    // A text that the call has written to since is not the one that it was given.
+    let as_on_entry = |address, size| {
+        let (shadow, slot) = (&state.shadow, state.shadow.slot(address));
+        let is_changed =
+            shadow.is_live(slot) && shadow.cell(slot).writer >= state.calls.at(depth).serial;
+        if is_changed { None } else { (pointers.load)(address, size) }
+    };
+    let pointers = Pointers { load: &as_on_entry, ..*pointers };
     let argument = |passing: &Passing, index: usize| {
         let mut value = passing.argument(index);
         let lineage = Lineage { depth, bases: &[Base::Argument(index)] };

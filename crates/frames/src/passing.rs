@@ -69,8 +69,10 @@ impl<'a> Passing<'a> {
                 .saturating_sub(convention.home_words()),
         };
         let ty = function.ty(count);
-        let extra = state.outline.debug.extra_arguments.get(&activation.called.address);
-        let extra = extra.filter(|_| ty.is_variadic).map_or(&[][..], Vec::as_slice);
+        let extra = match state.outline.debug.extra_arguments.get(&activation.called.address) {
+            Some(extra) if ty.is_variadic => extra.as_slice(),
+            _ => &[],
+        };
         let placement = convention.place(&ty, extra);
         let locals =
             if includes_locals { i64::from(words) - i64::from(placement.stack_words) } else { 0 };

@@ -293,8 +293,10 @@ impl<'a> Locator<'a> {
             machine::Home::Register(register) => {
                 let is_taken = state.registers[register].writer >= activation.serial
                     && !activation.unchanged.contains(register);
-                Some(self.in_register(register, &variable.ty))
-                    .filter(|site| is_taken && *site != Site::Nowhere)
+                match self.in_register(register, &variable.ty) {
+                    Site::Nowhere => None,
+                    site => is_taken.then_some(site),
+                }
             }
             machine::Home::Offset(offset) => {
                 let pointer =

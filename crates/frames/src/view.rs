@@ -88,9 +88,9 @@ impl<'a> View<'a> {
     }
 
     fn variables(&self, depth: usize) -> Vec<Located> {
-        match self.returned_from.filter(|_| depth == self.state.depth()) {
-            Some(site) => variables_in_call(self.state, depth, site),
-            None => variables(self.state, depth, self.machine.pc()),
+        match self.returned_from {
+            Some(site) if depth == self.state.depth() => variables_in_call(self.state, depth, site),
+            _ => variables(self.state, depth, self.machine.pc()),
         }
     }
 

@@ -192,7 +192,7 @@ impl<D: Description> CallStream<D> {
             }
         }
         let is_return = matches!(self.pending.front(), Some(Milestone::Return { .. }));
-        self.run.returned_from = self.returned_from.filter(|_| is_return);
+        self.run.returned_from = if is_return { self.returned_from } else { None };
         self.pending.pop_front().or_else(|| {
             let (stop, inside) = (self.stop.clone()?, self.open_calls().next_back().cloned());
             Some(Milestone::End { stop, pc: self.run.machine.pc(), inside })

@@ -27,7 +27,7 @@ pub struct Comparison {
     pub verdict: Verdict,
     /// All the input that any run asked for.
     pub input: Vec<u8>,
-    /// For each run that disagrees, its first call that differs, if any does.
+    /// For each run that disagrees, its first call that differs, if any does. The earliest comes first.
     pub differences: Vec<Difference>,
     /// Why they disagree, where that can be told.
     pub reasons: Vec<String>,
@@ -80,12 +80,13 @@ pub fn compare_from(
 
     let verdict = verdict(&runs);
     let (mut differences, mut reasons) = (Vec::new(), Vec::new());
-    if let Some(usual) = most_usual(&runs).filter(|_| verdict == Verdict::Disagree) {
+    if let (Some(usual), Verdict::Disagree) = (most_usual(&runs), verdict) {
         for odd in (0..runs.len()).filter(|&index| !runs[index].matches(&runs[usual])) {
             let difference = difference::first(&runs, usual, odd);
             reasons.extend(reasons::explain(&runs, usual, odd, difference.as_ref()));
             differences.extend(difference);
         }
+        differences.sort_by_key(|difference| difference.usual.step);
     }
     if verdict == Verdict::AllFault {
         reasons.extend((0..runs.len()).filter_map(|run| reasons::explain(&runs, run, run, None)));

@@ -31,7 +31,9 @@ impl Columns {
                 columns.opened.push(plain.open(&files, convention)?);
                 continue;
             }
-            files.extend(parts.iter().filter(|_| !is_built_in(path)).cloned());
+            if !is_built_in(path) {
+                files.extend(parts.iter().cloned());
+            }
             for convention in versions(path, reading) {
                 let failure = match plain.open(&files, Some(convention)) {
                     Ok(opened) => {
@@ -62,7 +64,10 @@ fn is_c(path: &Path) -> bool {
 fn parts_without_main(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let files: Vec<_> = paths.iter().filter(|path| is_c(path) && !is_built_in(path)).collect();
     let mut parts = Vec::new();
-    for &path in files.iter().filter(|_| files.len() > 1) {
+    if files.len() < 2 {
+        return Ok(parts);
+    }
+    for &path in &files {
         if !suite::defines_main(&read_program(path)?) {
             parts.push(path.clone());
         }

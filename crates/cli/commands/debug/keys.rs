@@ -85,7 +85,8 @@ pub fn action(key: KeyEvent) -> Option<Action> {
 
 /// The letter, if it was typed with Ctrl. Windows reports AltGr as Ctrl and Alt.
 pub fn control(key: KeyEvent) -> Option<char> {
-    key.code.as_char().filter(|_| key.modifiers - KeyModifiers::SHIFT == KeyModifiers::CONTROL)
+    let is_control = key.modifiers - KeyModifiers::SHIFT == KeyModifiers::CONTROL;
+    if is_control { key.code.as_char() } else { None }
 }
 
 pub fn is_suspend(event: &Event) -> bool {

@@ -44,7 +44,10 @@ impl Scroll {
 
     /// Keeps the cursor on one of `count` things, and on `followed` if it follows.
     pub fn settle(&mut self, count: usize, followed: Option<usize>) -> usize {
-        let wanted = followed.filter(|_| self.is_following).unwrap_or(self.cursor);
+        let wanted = match followed {
+            Some(row) if self.is_following => row,
+            _ => self.cursor,
+        };
         self.cursor = wanted.min(count.saturating_sub(1));
         self.cursor
     }

@@ -30,7 +30,9 @@ fn rows(stack: &StackPicture) -> Vec<Row<'_>> {
     for frame in &stack.frames {
         rows.push(Row::Title(frame));
         for word in &frame.slots {
-            rows.extend((word.skipped > 0).then(|| Row::Note(count(word.skipped, "word"))));
+            if word.skipped > 0 {
+                rows.push(Row::Note(count(word.skipped, "word")));
+            }
             rows.push(Row::Word(word));
             rows.extend(word.parts.iter().map(Row::Word));
         }
@@ -146,14 +148,14 @@ impl Columns {
         let room = inner.saturating_sub(value.width() + 1);
         let label = if word.label.width() <= room { &word.label } else { &word.short_label };
         let cell = Span::styled(format!("{} {value}", fit(label, room)), paint(word.role));
-        let place = word
-            .address
-            .filter(|_| address > 0)
-            .map(|it| app.session.program().outline.show_address(it));
+        let place = match word.address {
+            Some(own) if address > 0 => app.session.program().outline.show_address(own) + " ",
+            _ => String::new(),
+        };
         let wall = if word.address.is_some() { "│" } else { " " };
         vec![
             change_mark(is_changed, is_watched),
-            format!("{:>address$}", place.map_or(String::new(), |place| place + " ")).dim(),
+            format!("{place:>address$}").dim(),
             format!("{:>offset$}", word.offset).into(),
             wall.dim(),
             if is_changed { cell.bold().underlined() } else { cell },

@@ -74,7 +74,8 @@ impl<W: Write> Tracer<W> {
                 if self.json {
                     self.write_record(step, address, caption, &changes)?;
                 } else {
-                    if let Some(span) = program.c_span(address).filter(|_| caption.c_line != c_line)
+                    if let Some(span) = program.c_span(address)
+                        && caption.c_line != c_line
                     {
                         c_line = caption.c_line;
                         let (_, text) = program

@@ -104,10 +104,12 @@ fn draw(view: &View, depth: usize, most_rows: usize) -> Frame {
     if shadow.stack.stride < 0 {
         slots.iter_mut().for_each(|row| row.parts.reverse());
     }
-    let mut next = extent.start;
-    for row in slots.iter_mut().filter(|_| kept < count) {
-        let own = slots_of(view, row.address().unwrap_or(0), &row.ty);
-        (row.skipped, next) = ((own.start - next).max(0) as u64, next.max(own.end));
+    if kept < count {
+        let mut next = extent.start;
+        for row in &mut slots {
+            let own = slots_of(view, row.address().unwrap_or(0), &row.ty);
+            (row.skipped, next) = ((own.start - next).max(0) as u64, next.max(own.end));
+        }
     }
 
     if depth == state.depth() && depth > 0 {

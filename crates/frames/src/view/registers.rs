@@ -31,8 +31,11 @@ pub fn rows(view: &View, taken: &[Row]) -> Vec<Row> {
     }
     let ty = state.function().ty(0);
     let placement = state.convention.place(&ty, &[]);
+    if placement.result_pointer.is_some() {
+        return rows;
+    }
     let mut parts = Vec::new();
-    for piece in placement.result.iter().filter(|_| placement.result_pointer.is_none()) {
+    for piece in &placement.result {
         match piece.location {
             Location::Register(it) if is_free(it) => parts.push(Part {
                 offset: piece.offset,

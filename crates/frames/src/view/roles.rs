@@ -53,12 +53,12 @@ fn handed_over(state: &State, depth: usize, slot: i64) -> Role {
         convention.before_arguments(true).rev().nth((start - 1 - slot) as usize)
     } else if slot < end {
         let home = convention.argument_registers.get((end - 1 - slot) as usize);
-        return match home.filter(|_| convention.home_space) {
-            Some(&register) => Role::Home(register),
-            None if convention.platform.allocates_locals == Party::Callee => Role::Unused,
-            None if state.shadow.cell(slot).unset == WHOLE_WORD => Role::Unused,
-            None if state.function_at(depth).compiled.is_some() => Role::Temporary,
-            None => Role::Local,
+        return match home {
+            Some(&register) if convention.home_space => Role::Home(register),
+            _ if convention.platform.allocates_locals == Party::Callee => Role::Unused,
+            _ if state.shadow.cell(slot).unset == WHOLE_WORD => Role::Unused,
+            _ if state.function_at(depth).compiled.is_some() => Role::Temporary,
+            _ => Role::Local,
         };
     } else if activation.is_standard {
         let has_slot = activation.extent.handed_over > activation.extent.values_end;
@@ -138,6 +138,8 @@ fn home_at(state: &State, depth: usize, slot: i64) -> Option<Register> {
     };
     let makes_calls = depth < state.depth()
         || convention.platform.link_register.is_some_and(|link| activation.saved.contains(link));
-    let has_homes = makes_calls && (top - registers.len() as i64..top).all(is_left);
-    registers.get((top - 1 - slot) as usize).copied().filter(|_| has_homes)
+    if !makes_calls || !(top - registers.len() as i64..top).all(is_left) {
+        return None;
+    }
+    registers.get((top - 1 - slot) as usize).copied()
 }

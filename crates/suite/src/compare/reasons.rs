@@ -58,10 +58,13 @@ pub(super) fn explain(
             finding.message
         ));
     }
-    (bits < usual.program.backend().layout.word_bits).then(|| {
-        let most = (1_i64 << (bits - 1)) - 1;
-        format!("{title} has {bits}-bit words, so any value past {most} on the way would have wrapped around.")
-    })
+    if bits >= usual.program.backend().layout.word_bits {
+        return None;
+    }
+    let most = (1_i64 << (bits - 1)) - 1;
+    Some(format!(
+        "{title} has {bits}-bit words, so any value past {most} on the way would have wrapped around."
+    ))
 }
 
 fn words(output: &[u8]) -> impl Iterator<Item = &[u8]> {

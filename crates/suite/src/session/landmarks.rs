@@ -50,9 +50,15 @@ impl Landmarks {
         let mut starts = Vec::new();
         for (index, mark) in marks.iter().enumerate() {
             let address = listing.address(index);
-            let statement = listing.span(address).filter(|_| program.starts_statement(address));
-            let c = program.c_span(address).filter(|_| mark & LINE != 0);
-            starts.extend(statement.into_iter().chain(c).map(|it| (Line::of(program, it), index)));
+            let mut add = |span: Option<Span>| {
+                starts.extend(span.map(|span| (Line::of(program, span), index)));
+            };
+            if program.starts_statement(address) {
+                add(listing.span(address));
+            }
+            if mark & LINE != 0 {
+                add(program.c_span(address));
+            }
         }
         starts.sort_unstable();
         let (origin, stride_bits) = (listing.origin, listing.stride_bits);

@@ -50,7 +50,7 @@ impl Session {
             let nowhere = || format!("nothing holds `{}` at the moment", excerpt(name, 40));
             let watch = self.watch(name, place.ok_or_else(nowhere)?, Some(ty))?;
             // Assembly may keep its variable anywhere next, so there the place itself is watched.
-            let frame = monitor.frame_id(depth).filter(|_| view.is_compiled(depth));
+            let frame = if view.is_compiled(depth) { monitor.frame_id(depth) } else { None };
             return Ok(Watch { frame, ..watch });
         }
         if let Some(register) = backend.register_named(name) {

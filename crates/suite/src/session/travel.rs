@@ -113,11 +113,11 @@ impl Session {
             Stride::Continue => [0, 0, 0],
         };
         let layout = self.program.backend().layout;
-        let watches = self.watches.iter().filter(|_| stride != Stride::Step);
+        let watches = if stride == Stride::Step { &[][..] } else { &self.watches };
         Search {
             marks: marks.map(|marks| marks | BREAKPOINT),
             depth: self.now.run.monitor.depth(),
-            words: watches.flat_map(|watch| watch.words(layout)).collect(),
+            words: watches.iter().flat_map(|watch| watch.words(layout)).collect(),
             any_write: false,
         }
     }
@@ -138,14 +138,14 @@ impl Session {
         }
         let (run, position) = (&self.now.run, self.now.position());
         let here = search.stop_before(self.landmarks.at(run.machine.pc()), run.monitor.depth());
-        match here.filter(|_| position > origin) {
+        match here {
             _ if self.now.ending.is_some() => self.arrive(Status::Arrived),
             _ if stops_at_findings && run.monitor.findings().len() > known => {
                 self.arrive(Status::Finding(known));
             }
-            Some(status) => self.arrive(status),
-            None if position >= limit => self.arrive(Status::StepLimit),
-            None => self.leg = Some(Leg::Ahead { search, origin, stops_at_findings }),
+            Some(status) if position > origin => self.arrive(status),
+            _ if position >= limit => self.arrive(Status::StepLimit),
+            _ => self.leg = Some(Leg::Ahead { search, origin, stops_at_findings }),
         }
     }
 
