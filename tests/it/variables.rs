@@ -176,6 +176,33 @@ fn a_title_keeps_the_values_of_the_call() {
 }
 
 #[test]
+fn a_title_keeps_a_struct_as_it_was_passed() {
+    let text = "struct P { int x, y, z; };
+        int f(struct P p, struct P q) { p.x = 0; q.z = 0; return p.x; }
+        int main(void) { struct P p = {1, 2, 3}; return f(p, p); }";
+    let report = Sandbox::new().with("p.c", text).run("compare p.c --json").json();
+    for run in report["runs"].as_array().unwrap() {
+        assert_eq!(
+            run["stack"]["frames"][1]["title"], "f({1, 2, 3}, {1, 2, 3})",
+            "{}",
+            run["convention"]
+        );
+    }
+}
+
+#[test]
+fn a_frame_pointer_that_holds_a_variable_is_not_drawn_as_one() {
+    let text = "int g(void) { return 0; }\nint f(int *p) { g(); return *p; }
+        int main(void) { int a[2] = {0, 0}, *p = a + 1; return f(p) + *p; }";
+    let report =
+        Sandbox::new().with("p.c", text).run("compare p.c --json --convention riscv --at f").json();
+    let frames = &report["runs"][0]["stack"]["frames"];
+    let slots = || (0..2).flat_map(|frame| frames[frame]["slots"].as_array().unwrap());
+    assert_eq!(frames[0]["registers"][0]["offset"], "saved s0");
+    assert!(slots().all(|row| row["role"] != "saved-pointer" && row["pointers"][0] != "s0"));
+}
+
+#[test]
 fn a_title_shows_no_text_that_the_call_has_changed() {
     let text = "int mark(char *s, char *t) { *s = *t; return 0; }
         int main(void) { char s[] = \"ab\", t[] = \"cd\"; return mark(s, t); }";

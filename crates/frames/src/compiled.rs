@@ -1,13 +1,13 @@
 //! What the compiler says of its output, by address instead of by line of assembly.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
 use machine::convention::{
     Base, CompiledFunction, CompiledGlobal, FunctionType, Home, Origin, Type,
 };
-use machine::{Address, Listing};
+use machine::{Address, Listing, Register};
 use syntax::{FileId, Sources, parse_integer};
 
 /// One file of assembly that the compiler wrote, and what it says of it.
@@ -27,7 +27,7 @@ pub struct DebugInfo {
     /// For each instruction of the listing.
     pub origins: Vec<Option<Origin>>,
     /// By entry.
-    pub functions: HashMap<Address, Arc<DebugFunction>>,
+    pub functions: BTreeMap<Address, Arc<DebugFunction>>,
     pub globals: Vec<Global>,
     /// The string literals, each with its NUL.
     pub literals: Vec<(Address, Vec<u8>)>,
@@ -87,6 +87,14 @@ impl DebugVariable {
 }
 
 impl DebugInfo {
+    /// Whether a variable lives in `register`, in the function that has the instruction at `address`.
+    pub fn is_home(&self, register: Register, address: Address) -> bool {
+        let Some((_, function)) = self.functions.range(..=address).next_back() else {
+            return false;
+        };
+        function.variables.iter().any(|it| it.usual_home() == Some(Home::Register(register)))
+    }
+
     pub fn add(&mut self, compiled: &Compiled, listing: &Listing, sources: &Sources) {
         self.files.push(compiled.assembly);
         self.origins.resize(listing.instructions.len(), None);

@@ -3,10 +3,10 @@
 use machine::convention::{
     FunctionType, Layout, Location, Party, Passed, Piece, Placement, Type, Value,
 };
-use machine::{Address, Place};
+use machine::{Address, Place, Word};
 
 use crate::function::MOST_ARGUMENTS;
-use crate::state::State;
+use crate::state::{MOST_WORDS_KEPT, State};
 
 /// A piece of a value, with its place on the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +120,9 @@ impl<'a> Passing<'a> {
         let (ty, passed) = (&self.types[index], &self.placement.arguments[index]);
         let layout = self.state.convention.platform.layout;
         if passed.is_by_reference {
-            let load = |address, size| self.load(Place::Memory(address), size);
+            let copied = self.copied_slots();
+            let load =
+                |address, size| layout.load(address, size, |at| self.word_on_entry(at, &copied));
             return self
                 .pointer_in(passed)
                 .map_or(Value::Unset, |copy| layout.read(ty, copy, &load));
@@ -133,25 +135,56 @@ impl<'a> Passing<'a> {
         layout.read(ty, 0, &joined(layout, &parts, |place, size| self.load(place, size)))
     }
 
-    /// As on entry, where that was kept, and otherwise as it is now.
+    /// As on entry.
     fn load(&self, place: Place, size: u32) -> Option<u64> {
         let (state, kept) = (self.state, self.state.calls.arguments_at(self.depth));
-        let registers = &state.function_at(self.depth).registers;
-        let word_at = |address: Address| {
-            let slot = state.shadow.slot(address);
-            let from_newest = i64::from(state.calls.at(self.depth).extent.values_end) - 1 - slot;
-            match usize::try_from(from_newest).ok().and_then(|at| kept.get(registers.len() + at)) {
-                Some(&word) => word,
-                None => state.shadow.word(slot),
-            }
-        };
         match place {
             Place::Register(register) => {
+                let registers = &state.function_at(self.depth).registers;
                 kept[registers.iter().position(|&it| it == register)?].map(|word| word as u64)
             }
-            Place::Memory(address) | Place::Bytes(address, _) => {
-                state.convention.platform.layout.load(address, size, word_at)
-            }
+            Place::Memory(address) | Place::Bytes(address, _) => state
+                .convention
+                .platform
+                .layout
+                .load(address, size, |at| self.word_on_entry(at, &[])),
         }
     }
+
+    /// The state has kept the newest words that were handed over, and after them the `copied` slots.
+    /// Any other is known only while the call has not written it.
+    fn word_on_entry(&self, address: Address, copied: &[i64]) -> Option<Word> {
+        let (state, slot) = (self.state, self.state.shadow.slot(address));
+        let (call, registers) =
+            (state.calls.at(self.depth), &state.function_at(self.depth).registers);
+        let (start, end) = (call.extent.values_start, call.extent.values_end);
+        let newest = (start.max(end - MOST_WORDS_KEPT)..end).rev().map(i64::from);
+        let kept = &state.calls.arguments_at(self.depth)[registers.len()..];
+        match newest.chain(copied.iter().copied()).zip(kept).find(|&(known, _)| known == slot) {
+            Some((_, &word)) => word,
+            None if state.shadow.cell(slot).writer < call.serial => state.shadow.word(slot),
+            None => None,
+        }
+    }
+
+    /// The first ones of each struct that it has by reference.
+    fn copied_slots(&self) -> Vec<i64> {
+        let (layout, mut slots) = (self.state.convention.platform.layout, Vec::new());
+        for (ty, passed) in self.types.iter().zip(&self.placement.arguments) {
+            if passed.is_by_reference
+                && let Some(first) = self.pointer_in(passed)
+            {
+                let words = 0..layout.words(ty).min(MOST_WORDS_KEPT as u32);
+                let addresses = words.map(|word| first.wrapping_add(word * layout.word_size));
+                slots.extend(addresses.map(|address| self.state.shadow.slot(address)));
+            }
+        }
+        slots
+    }
+}
+
+/// For the title of the innermost call, as it starts: the structs that it has by reference.
+pub fn copied_words(state: &State) -> Vec<Option<Word>> {
+    let slots = Passing::of(state, state.depth()).map_or(Vec::new(), |it| it.copied_slots());
+    slots.into_iter().map(|slot| state.shadow.word(slot)).collect()
 }

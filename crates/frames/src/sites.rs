@@ -36,6 +36,8 @@ pub const ODD_JUMP: Marks = 4;
 pub const LEAVES_SOURCE: Marks = 8;
 /// The jump that ends a round of a loop in C, after which some of its locals are new ones.
 pub const ROUND_END: Marks = 16;
+/// A C function starts here that is given the address of a copy of a struct, and may change that.
+pub const TAKES_COPIES: Marks = 32;
 /// The program's first instruction.
 const START: Marks = 64;
 
@@ -56,6 +58,11 @@ impl Sites {
             sites.mark_entry(outline, entry);
         }
         outline.debug.round_ends.keys().for_each(|&jump| sites.mark(jump, ROUND_END));
+        for (&entry, function) in &outline.debug.functions {
+            if function.ty.parameters.iter().any(|ty| outline.convention.passes_by_reference(ty)) {
+                sites.mark(entry, TAKES_COPIES);
+            }
+        }
         for &slot in &listing.delay_slots {
             if let Some(site) = sites.site(slot) {
                 site.is_delay_slot = true;

@@ -21,7 +21,7 @@ pub use shadow::{Bytes, Cell, Shadow, WHOLE_WORD, word_and_bytes};
 use crate::{Function, Outline};
 
 /// So many of a call's stack words are kept for its title.
-const MOST_WORDS_KEPT: i32 = 24;
+pub const MOST_WORDS_KEPT: i32 = 24;
 
 /// Data that a lab's case hands to the function that it calls.
 #[derive(Clone, Debug)]

@@ -17,7 +17,7 @@ use crate::checker::Checker;
 use crate::invocation::{self, guessed};
 use crate::passing::{Part, Passing, joined};
 use crate::pointers::{Lineage, Pointers, bases_at};
-use crate::state::State;
+use crate::state::{Contents, State};
 use crate::variables::{Located, variables, variables_in_call};
 
 #[derive(Clone, Copy)]
@@ -212,6 +212,7 @@ impl<'a> View<'a> {
             Value::Address { address: address @ 1.., name: None, .. } if ty.is_pointer() => {
                 self.state.outline.show_address(address)
             }
+            _ if is_all_unset(&value) => "?".into(),
             _ => value.brief(),
         }
     }
@@ -226,7 +227,12 @@ impl<'a> View<'a> {
     fn pointers_into(&self, address: Address, size: u32) -> Vec<Register> {
         let points_here =
             |&it: &Register| (self.machine.register(it) as Address).wrapping_sub(address) < size;
-        self.state.roles.pointers.iter().filter(points_here).collect()
+        let is_pointer = |&it: &Register| {
+            let Contents { value, written, .. } = self.state.registers[it];
+            it == self.state.shadow.stack.pointer
+                || roles::is_pointer(self.state, it, value, written)
+        };
+        self.state.roles.pointers.iter().filter(points_here).filter(is_pointer).collect()
     }
 
     /// How many of the frame pointers the innermost call has set so far.
@@ -237,5 +243,14 @@ impl<'a> View<'a> {
 
     fn word(&self, address: Address) -> Option<Word> {
         self.load(address, self.layout().word_size).map(|bits| bits as Word)
+    }
+}
+
+fn is_all_unset(value: &Value) -> bool {
+    match value {
+        Value::Unset => true,
+        Value::List(items) => !items.is_empty() && items.iter().all(is_all_unset),
+        Value::Record(fields) => !fields.is_empty() && fields.iter().all(|it| is_all_unset(&it.1)),
+        _ => false,
     }
 }

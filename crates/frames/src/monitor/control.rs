@@ -5,7 +5,10 @@ use machine::{Address, Call, Flow, Place};
 
 use super::plans::{Occasion, Plan};
 use super::{CallEvent, Monitor};
-use crate::sites::{BOUNDARY, ENTRY, LEAVES_SOURCE, Marks, ODD_JUMP, ROUND_END, Sites};
+use crate::passing::copied_words;
+use crate::sites::{
+    BOUNDARY, ENTRY, LEAVES_SOURCE, Marks, ODD_JUMP, ROUND_END, Sites, TAKES_COPIES,
+};
 use crate::state::CallStack;
 use crate::view::Ended;
 use crate::{Limit, Moment};
@@ -127,6 +130,10 @@ impl Monitor {
             self.tail_call(address, last.step);
         } else if marks & ENTRY != 0 && self.has_jumped() && self.has_frame() {
             self.checker.odd_jump(&self.state, last, address);
+        }
+        if marks & TAKES_COPIES != 0 {
+            let words = copied_words(&self.state);
+            self.state.calls.note_arguments(words.into_iter());
         }
         if marks & ROUND_END != 0 {
             self.state.end_round(address);

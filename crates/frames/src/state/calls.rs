@@ -270,7 +270,8 @@ impl CallStack {
         self.saves_at(depth).iter().find(|save| save.register == register)
     }
 
-    /// Its function's argument registers, then its stack words from the newest down.
+    /// Its function's argument registers, then its stack words from the newest down, and then those
+    /// of the structs that it has by reference.
     pub fn arguments_at(&self, depth: usize) -> &[Option<Word>] {
         let end = if depth < self.depth() {
             self.at(depth + 1).first_argument as usize

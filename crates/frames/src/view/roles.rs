@@ -1,10 +1,10 @@
 //! What a stack word that is no variable is for. A role that cannot be known is [`Role::Unknown`].
 
-use machine::convention::{Link, Party, Region, ResultPlace};
-use machine::{Address, Register};
+use machine::convention::{Link, Part, Party, Region, ResultPlace};
+use machine::{Address, Register, Word};
 
 use crate::role::Role;
-use crate::state::{State, WHOLE_WORD};
+use crate::state::{Moment, State, WHOLE_WORD};
 use crate::variables::own_height;
 
 /// The role of `slot` in the frame at `depth`.
@@ -21,7 +21,7 @@ pub fn of_link(state: &State, depth: usize, link: Link) -> Role {
         Link::ReturnAddress => {
             Role::ReturnAddress((depth > 0).then_some(state.calls.at(depth).returns_after))
         }
-        Link::Saved(register) if is_frame_pointer(state, depth, register) => {
+        Link::Saved(register) if was_pointer(state, depth, register) => {
             Role::SavedPointer(register)
         }
         Link::Saved(register) => Role::SavedRegister(register),
@@ -30,17 +30,27 @@ pub fn of_link(state: &State, depth: usize, link: Link) -> Role {
     }
 }
 
-/// Whether the caller of the function at `depth` had `register` as a stack or frame pointer. Under
-/// some conventions it may have used that one like any other.
-fn is_frame_pointer(state: &State, depth: usize, register: Register) -> bool {
-    match state.convention.region_of(register) {
-        Some(Region::FrameIfSet) => {
-            let change = state.calls.changes_at(depth).iter().find(|it| it.register == register);
-            let on_entry = change.map_or(state.registers.value(register), |change| change.old);
-            (state.shadow.floor - 1..state.shadow.height)
-                .contains(&state.shadow.slot(on_entry as Address))
+/// Whether `register` is a stack or frame pointer while it holds this `value`, `written` then. Some
+/// conventions let a function that needs no frame pointer use that register like any other.
+pub fn is_pointer(state: &State, register: Register, value: Word, written: Moment) -> bool {
+    match (state.convention.region_of(register), state.outline.origin(written.address)) {
+        (Some(Region::FrameIfSet), Some(origin)) => {
+            origin.part == Part::Prologue && !state.outline.debug.is_home(register, written.address)
         }
-        region => region.is_some(),
+        (Some(Region::FrameIfSet), None) => {
+            let slot = state.shadow.slot(value as Address);
+            (state.shadow.floor - 1..=state.shadow.height).contains(&slot)
+        }
+        (region, _) => region.is_some(),
+    }
+}
+
+/// Whether `register` was one of those when the function at `depth` was called.
+fn was_pointer(state: &State, depth: usize, register: Register) -> bool {
+    let now = state.registers[register];
+    match state.calls.changes_at(depth).iter().find(|it| it.register == register) {
+        Some(change) => is_pointer(state, register, change.old, change.old_written),
+        None => is_pointer(state, register, now.value, now.written),
     }
 }
 
