@@ -151,3 +151,10 @@ fn a_derived_file_quotes_a_call_in_the_order_that_it_assumes() {
     assert!(file.contains("line 6 calls minus(2, 7); change it"), "{file}");
     assert!(file.contains("# Assumed: no function changes $a0-$a3, $t2-$t9, $s0-$s7"), "{file}");
 }
+
+#[test]
+fn a_model_answer_without_results_leaves_them_where_they_usually_go() {
+    let model = "main: addi $sp, $sp, -4\nli $t0, 7\nsw $t0, 0($sp)\njal show\naddi $sp, $sp, 4
+        li $v0, 10\nsyscall\nshow: lw $a0, 0($sp)\nli $v0, 1\nsyscall\njr $ra";
+    assert_derives(model, extending("mips-o32", "argument_registers = []"));
+}

@@ -3,6 +3,7 @@
 //! Each rule's module is plain functions from the state to a [`Breach`]. [`values`] and [`calls`]
 //! decide when to ask them. This module keeps what they remember, and turns a breach into a finding.
 
+mod advice;
 mod breach;
 mod c;
 mod calls;

@@ -134,7 +134,10 @@ fn nearest(likeliest: &'static Convention, seen: &Seen) -> Option<(&'static Conv
         }
         let convention = sound(&convention)?;
         let changes = TELLING_KEYS.iter().filter(|&&it| convention.setting(it) != base.setting(it));
-        Some((changes.count(), convention, grounds))
+        // A base's way with results must not come along with it where the run has none.
+        let is_unfounded = !grounds.has_shown(Key::Result)
+            && convention.result_registers.first() != likeliest.result_registers.first();
+        Some(((is_unfounded, changes.count()), convention, grounds))
     });
     fits.min_by_key(|fit| fit.0).map(|(_, convention, grounds)| (convention, grounds))
 }

@@ -92,8 +92,8 @@ pub enum Kind {
         pointer: Register,
         words: i64,
     },
-    /// `register` is saved in the word of an argument.
-    SaveOverArgument {
+    /// `register` is saved in a word of the caller's, such as an argument.
+    SavedInCaller {
         register: Register,
     },
     /// The function reads its result's slot, in which its caller has only made room.
@@ -265,7 +265,7 @@ impl Breach {
             | Kind::PastPrologue { .. } => Rule::StackBalance,
             Kind::Trespass { .. }
             | Kind::MisplacedPointer { .. }
-            | Kind::SaveOverArgument { .. }
+            | Kind::SavedInCaller { .. }
             | Kind::Unreliable {
                 origin: Origin::HomeSpace { .. } | Origin::ReturnAddress { .. },
                 ..
@@ -288,7 +288,7 @@ impl Breach {
             | Kind::SameArguments
             | Kind::WrongCount { .. }
             | Kind::MisplacedPointer { .. }
-            | Kind::SaveOverArgument { .. } => true,
+            | Kind::SavedInCaller { .. } => true,
             _ => matches!(
                 self.rule(),
                 Rule::ReturnAddress | Rule::StackBalance | Rule::MissingReturn
@@ -307,7 +307,7 @@ impl Breach {
             Kind::JumpForCall { .. }
             | Kind::CallForJump { .. }
             | Kind::MisplacedPointer { .. }
-            | Kind::SaveOverArgument { .. }
+            | Kind::SavedInCaller { .. }
             | Kind::WrongCount { .. }
             | Kind::PastPrologue { .. }
             | Kind::Overrun { .. } => (self.cause.address, 2),

@@ -4,7 +4,7 @@ use machine::{Address, Flow, Register};
 
 use super::breach::{Breach, Kind};
 use crate::Outline;
-use crate::state::{Moment, State};
+use crate::state::{Moment, Save, State};
 
 /// The start of the function whose first few instructions `address` lies among, if any.
 pub fn around(outline: &Outline, address: Address) -> Option<Address> {
@@ -25,15 +25,16 @@ pub fn skipped(state: &State) -> Option<Breach> {
     Some(Breach::harmful(state.calls.current.called, Kind::PastPrologue { entry, target }))
 }
 
-/// The function at `depth`, if it has saved a register where its caller had put an argument.
-fn save_over_argument(state: &State, depth: usize) -> Option<Breach> {
+/// The function at `depth`, if it has saved a register in a word of its caller's.
+fn save_in_caller(state: &State, depth: usize) -> Option<Breach> {
     let (extent, function) = (state.calls.at(depth).extent, state.function_at(depth));
-    let home = i64::from(extent.values_end) - i64::from(state.convention.home_words());
-    let save = state.calls.saves_at(depth).iter().find(|save| {
-        state.roles.given_back.contains(save.register)
-            && (extent.values_start.into()..home).contains(&save.slot.into())
-    })?;
-    let kind = Kind::SaveOverArgument { register: save.register };
+    let callers = extent.entry - state.convention.home_words() as i32;
+    let is_astray =
+        |save: &&Save| state.roles.given_back.contains(save.register) && save.slot < callers;
+    // A word far from the stack is a variable, which is another mistake.
+    let mut saves = state.calls.saves_at(depth).iter().filter(is_astray);
+    let save = saves.find(|save| depth > 0 && state.shadow.is_live(save.slot.into()))?;
+    let kind = Kind::SavedInCaller { register: save.register };
     function.compiled.is_none().then(|| Breach::harmful(save.at, kind))
 }
 
@@ -64,13 +65,12 @@ fn misplaced_pointer(state: &State, depth: usize) -> Option<Breach> {
 pub fn behind_stray_access(state: &State) -> Option<Breach> {
     let depth = state.depth();
     let is_course_exact = || setting(state, depth.saturating_sub(1)).is_some_and(|it| it.2 == 0);
-    save_over_argument(state, depth)
-        .or(misplaced_pointer(state, depth).filter(|_| is_course_exact()))
+    save_in_caller(state, depth).or(misplaced_pointer(state, depth).filter(|_| is_course_exact()))
 }
 
 /// What is wrong with the outermost calls of a run that has gone on to fault, or never to end.
 pub fn outermost_mistake(state: &State) -> Option<Breach> {
     const OUTERMOST_CALLS: usize = 8;
-    let mistake = |depth| save_over_argument(state, depth).or(misplaced_pointer(state, depth));
+    let mistake = |depth| save_in_caller(state, depth).or(misplaced_pointer(state, depth));
     (1..=state.depth().min(OUTERMOST_CALLS)).find_map(mistake)
 }

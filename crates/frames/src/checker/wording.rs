@@ -5,12 +5,12 @@ use machine::{Access, Address, Register};
 use syntax::text::count;
 
 use super::breach::{Breach, Evidence, Kind, Loss, Origin, Trespass};
-use super::c;
+use super::{advice, c};
+use crate::Finding;
 use crate::invocation::chain;
 use crate::pointers::name_at;
 use crate::state::{Change, State};
 use crate::variables::offset;
-use crate::{Finding, Rule};
 
 struct Text {
     message: String,
@@ -39,7 +39,7 @@ pub fn finding(breach: &Breach, state: &State) -> Finding {
         symptom: crate::Moment { step: state.now.step, address: symptom.address },
         remarks: Vec::new(),
         chain: chain(state),
-        help: help(breach, state),
+        help: advice::help(breach, state),
         derails: breach.derails(),
         is_harmless: breach.is_harmless,
         words_beyond_stack: breach.words_beyond_stack(state),
@@ -59,63 +59,6 @@ pub fn not_saving(function: &str, registers: &[&str]) -> String {
     let names: Vec<_> = registers.iter().map(|name| format!("`{name}`")).collect();
     let (last, others) = names.split_last().expect("there are several");
     format!("`{function}` changes {} and {last}, and does not restore them", others.join(", "))
-}
-
-fn help(breach: &Breach, state: &State) -> &'static str {
-    let advice = &state.convention.wording.advice;
-    match (breach.kind, breach.rule()) {
-        (Kind::JumpForCall { .. }, _) => {
-            "a jump leaves no return address: call a function with the machine's instruction for calls"
-        }
-        (Kind::CallForJump { .. }, _) => {
-            "a call leaves a new return address: go to a label of the same function with a jump"
-        }
-        (Kind::ReturnByCall { .. }, _) if state.convention.platform.link_register.is_some() => {
-            "`jalr` is a call, which leaves a new return address: return with `jr`"
-        }
-        (Kind::PastPrologue { .. }, _) => {
-            "call a function at its first instruction, or its epilogue undoes what was never done; a loop needs a jump, not a call"
-        }
-        (Kind::TooFewRemoved { .. }, _) => {
-            "in this convention a function removes all its arguments, as well as its own frame"
-        }
-        (Kind::MisplacedPointer { .. } | Kind::SaveOverArgument { .. }, _) => {
-            "count the words that the prologue has pushed by then; `callframe trace` draws the frame"
-        }
-        (Kind::EarlyResult, _) => {
-            "the result's slot lies just before the first argument: check the offset, or store a value there first"
-        }
-        (Kind::Uneven { .. } | Kind::NoWayOut { .. }, _) => {
-            "check that the base case returns, and does not run on into the recursive one"
-        }
-        (Kind::UnsavedPointer, _) => "save the registers on entry, or do not restore them",
-        (Kind::RestoredByLuck { .. }, _) => &advice.preserved_register,
-        (Kind::NoMain, _) => {
-            "put the main program first, or label it `main`; an assembler with `.globl` may need that too"
-        }
-        (Kind::TailCall { .. }, _) => "call the function, and return when it has",
-        (Kind::WrongCount { .. } | Kind::Unpushed { .. }, _) => {
-            "push exactly what the function takes, and give the call the same number"
-        }
-        (Kind::SameArguments | Kind::Unreliable { origin: Origin::NeverPassed { .. }, .. }, _) => {
-            "set every argument that the function reads, just before each call"
-        }
-        (Kind::Unreliable { origin: Origin::NoResultOnStack { .. }, .. }, _) => {
-            "on every path, leave the result where the caller looks for it before returning"
-        }
-        (Kind::Unreliable { origin: Origin::HomeSpace { .. }, .. }, _) => {
-            "the lowest words of a frame belong to the functions that it calls: keep values above them"
-        }
-        (_, Rule::ReturnAddress) => &advice.return_address,
-        (_, Rule::PreservedRegister) => &advice.preserved_register,
-        (_, Rule::StaleRegister) => &advice.stale_register,
-        (_, Rule::StackBalance) => &advice.stack_balance,
-        (_, Rule::OutsideFrame) => &advice.outside_frame,
-        (_, Rule::MissingReturn) => &advice.missing_return,
-        (_, Rule::Uninitialised) => {
-            "a new stack word holds whatever was there before: give it a value first, on every path"
-        }
-    }
 }
 
 struct Wording<'a> {
@@ -242,9 +185,12 @@ impl Wording<'_> {
                     if words > 0 { "top" } else { "bottom" }
                 ),
             ),
-            Kind::SaveOverArgument { register } => text(
-                format!("`{}` is saved on top of an argument", state.register_name(register)),
-                "the caller has pushed an argument in this word",
+            Kind::SavedInCaller { register } => text(
+                format!(
+                    "`{}` is saved in the caller's part of the stack",
+                    state.register_name(register)
+                ),
+                "this word is not in the function's own frame",
             ),
             Kind::EarlyResult => text(
                 format!("`{name}` reads the slot of its result before it has stored one"),

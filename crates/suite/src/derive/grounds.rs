@@ -18,6 +18,11 @@ impl Grounds {
         self.doubts.push((key, why.into()));
     }
 
+    /// At least in part.
+    pub fn has_shown(&self, key: Key) -> bool {
+        self.shown.contains(&key)
+    }
+
     pub fn is_settled(&self, key: Key) -> bool {
         self.assumptions(key).is_empty()
     }
@@ -26,7 +31,7 @@ impl Grounds {
     pub fn assumptions(&self, key: Key) -> Vec<&str> {
         let doubts = self.doubts.iter().filter(|it| it.0 == key);
         let mut doubts: Vec<_> = doubts.map(|(_, why)| why.as_str()).collect();
-        if doubts.is_empty() && !self.shown.contains(&key) {
+        if doubts.is_empty() && !self.has_shown(key) {
             doubts.push("the run does not settle this");
         }
         doubts

@@ -51,7 +51,7 @@ impl<'a> Roles<'a> {
             return self.grounds.show([Key::ResultRegisters, Key::FloatResultRegisters]);
         }
 
-        if let Some(first) = self.likeliest_result(integers).iter().next() {
+        if let Some(first) = self.likeliest_result(integers) {
             let lists = [&self.it.result_registers, &usual.result_registers];
             let known = lists.into_iter().find(|list| list.first() == Some(&first));
             // What a callee has worked with, and happens to leave behind, is no second result.
@@ -81,16 +81,15 @@ impl<'a> Roles<'a> {
         self.it.shared = self.it.shared - self.it.results();
     }
 
-    /// Of several, the usual one, or else the one that most functions answer in. A register that
+    /// Of several, the one that most functions answer in, or else the usual one. A register that
     /// is also an argument is the likelier to be stale.
-    fn likeliest_result(&self, given: RegisterSet) -> RegisterSet {
+    fn likeliest_result(&self, given: RegisterSet) -> Option<Register> {
         let seen = self.seen;
         let likelihood = |&it: &Register| {
             let is_usual = self.usual.result_registers.first() == Some(&it);
             (seen.results.count(it), is_usual, !seen.arguments.registers.contains(it), Reverse(it))
         };
-        let best = given.iter().max_by_key(likelihood).filter(|_| seen.stack_result.is_none());
-        RegisterSet::of(best.as_slice())
+        given.iter().max_by_key(likelihood)
     }
 
     fn arguments(&mut self) {
@@ -177,10 +176,11 @@ impl<'a> Roles<'a> {
         let kept = self.whole_pairs(self.guarded | (given_back - changed)) & candidates;
         // An argument is its callee's to change, unless callees are seen to give arguments back.
         let arguments = self.it.arguments();
-        let given_away = if (kept & arguments).is_empty() { arguments } else { RegisterSet::EMPTY };
-        let lost = ((changed | (given_away - seen.kept.registers - (base - self.usual.preserved)))
-            & candidates)
-            - kept;
+        let given_away = match (kept & arguments).is_empty() {
+            true => arguments - seen.kept.registers - (base - self.usual.preserved),
+            false => RegisterSet::EMPTY,
+        };
+        let lost = ((changed | given_away) & candidates) - kept;
         let untested = candidates - kept - lost;
 
         let (mut preserved, mut unchecked) = (kept, RegisterSet::EMPTY);
@@ -203,9 +203,12 @@ impl<'a> Roles<'a> {
 
         self.it.preserved = self.whole_pairs(preserved) | (self.usual.preserved - self.free);
         self.it.shared = self.it.shared | self.whole_pairs(unchecked);
+        self.say_what_is_untested(untested - unchecked, unchecked);
+    }
+
+    fn say_what_is_untested(&mut self, untested: RegisterSet, unchecked: RegisterSet) {
         self.grounds.show([Key::Preserved]);
-        let untested = (untested - unchecked)
-            & (self.platform.general | self.whole_pairs(self.platform.pairs));
+        let untested = untested & (self.platform.general | self.whole_pairs(self.platform.pairs));
         if !untested.is_empty() {
             let names = self.names(untested);
             self.grounds.doubt(
