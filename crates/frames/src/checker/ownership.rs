@@ -66,7 +66,7 @@ fn early_result(state: &State, pointer: Register, slot: i64, access: Access) -> 
         && state.convention.required_frame_pointer() == Some(pointer)
         && (cell.is_new, cell.value) == (true, 0)
         && cell.writer < call.serial;
-    is_breach.then_some(Breach { cause: state.now, kind: Kind::EarlyResult, is_harmless: true })
+    is_breach.then(|| Breach::harmful(state.now, Kind::EarlyResult))
 }
 
 /// The function reads `slot`, which lies past the arguments that its return removes. If it reads
