@@ -76,6 +76,14 @@ impl Lowerer<'_> {
         let is_automatic = matches!(storage, Some(Storage::Auto | Storage::Register));
         let is_extern = storage == Some(Storage::Extern);
         let is_lasting = is_extern || storage == Some(Storage::Static);
+        // gcc lets an enum be named before it is defined, but not for a variable.
+        if let Base::Enum(written) = &specifiers.base
+            && let Some(tag) = written.tag.as_ref().filter(|tag| self.tag(&tag.text).is_none())
+            && ty.innermost().integer().is_some()
+            && !matches!(storage, Some(Storage::Typedef | Storage::Extern))
+        {
+            return Err(self.refuse(tag.span, format!("there is no enum {}", tag.quoted())));
+        }
         let error = match storage {
             Some(Storage::Typedef) if initializer.is_some() => cannot("have a value: it is a type"),
             Some(Storage::Typedef) => {

@@ -105,9 +105,12 @@ impl Lowerer<'_> {
         for members in members {
             fields.is_broken |= self.members(members, &mut fields, &mut all).is_err();
         }
-        // An array without a length may come last.
-        if let Some(open) =
-            all.iter().rev().skip(usize::from(all.len() > 1)).find(|it| !it.ty.is_complete())
+        // An array without a length may come last in a struct.
+        if let Some(open) = all
+            .iter()
+            .rev()
+            .skip(usize::from(all.len() > 1 && !record.is_union))
+            .find(|it| !it.ty.is_complete())
         {
             _ = self.complete(&open.ty.clone(), "this field", open.span);
         }

@@ -5,7 +5,7 @@ use syntax::Span;
 
 use super::Lowerer;
 use super::frame::NOWHERE;
-use super::operand::Typed;
+use super::operand::{Object, Operand, Typed};
 use super::scope::Meaning;
 use crate::ast::{
     Base, Binary, Declarator, Derivation, Enum, Expression, Parameters, Specifiers, Storage,
@@ -50,9 +50,12 @@ impl Lowerer<'_> {
     pub(super) fn type_of(&mut self, operand: &TypeOrValue) -> Fallible<CType> {
         match operand {
             TypeOrValue::Type(written) => self.type_name(written),
-            TypeOrValue::Value(value) => {
-                self.unevaluated(|lowerer| Ok(lowerer.operand(value)?.ty().clone()))
-            }
+            TypeOrValue::Value(value) => match self.unevaluated(|it| it.operand(value))? {
+                Operand::Object(Object { bits: Some(_), .. }) => {
+                    Err(self.refuse(value.span, "a bit-field has no size or type of its own"))
+                }
+                operand => Ok(operand.ty().clone()),
+            },
         }
     }
 

@@ -113,6 +113,13 @@ impl Macros {
         {
             return Err(Diagnostic::new(paste.span, "`##` needs something on both sides"));
         }
+        let is_stray = |(index, token): &(usize, &Token)| {
+            let next = new.body.get(index + 1);
+            token.is("#") && has_parameters && next.and_then(|it| new.parameter(it)).is_none()
+        };
+        if let Some((_, stray)) = new.body.iter().enumerate().find(is_stray) {
+            return Err(Diagnostic::new(stray.span, "a parameter must follow this `#`"));
+        }
         let meaning = spell(&new.body);
         let old = self.defined.insert(name.text.clone(), Rc::new(new));
         let message = || format!("the macro {} is defined again, differently", name.quoted());
@@ -295,13 +302,10 @@ impl Macros {
                         .insert(self.expand_argument(&arguments[index], span, sources)?)
                         .clone(),
                 },
-                None if token.is("#") && called.parameters.is_some() => {
-                    let Some(index) = body.next().and_then(|next| called.parameter(next)) else {
-                        return Err(Diagnostic::new(
-                            token.span,
-                            "a parameter must follow this `#`",
-                        ));
-                    };
+                None if token.is("#")
+                    && let Some(index) = body.peek().and_then(|next| called.parameter(next)) =>
+                {
+                    body.next();
                     vec![stringize(&arguments[index], span)]
                 }
                 None => vec![Token { span, ..token.clone() }],
