@@ -6,34 +6,45 @@ use crate::instruction::Op::{self, *};
 
 /// What prologues and epilogues are made of.
 const FRAME: &[Op] = &[Addi, Lw, Sw];
+const USUAL: &[Op] = &[Addi, Lw, Sw, Add];
 const COMMON: &[Op] = &[Addi, Lw, Sw, Add, Slli];
 const LESS: &[Op] = &[Slt, Slti, Sltu];
 const BRANCH: &[Op] = &[Beq, Bne, Blt, Bge];
 const LEAP: &[Op] = &[Beq, Bne, Blt, Bge, Bltu, Bgeu, Jal, Jalr];
 const BYTE: &[Op] = &[Lb, Lbu, Sb];
-const OTHER: &[Op] = &[Sub, Mul, And, Andi, Or, Xor, Srli, Srai];
+const OTHER: &[Op] = &[Sub, Mul, Rem, And, Andi, Or, Xor, Srli, Srai];
 
 pub const SEQUENCES: Patterns<Op> = Patterns(&[
+    // Entering and leaving a function.
     &[&[Addi], &[Sw], &[Sw], FRAME, &[Addi], &[Addi, Jal]],
-    &[&[Add, Addi, Mul, Lw], &[Lw], &[Lw], &[Lw], &[Addi], &[Jalr]],
+    &[&[Add, Addi, Lw], &[Lw], &[Lw], &[Lw], &[Addi], &[Jalr]],
     &[&[Add, Addi, Lw], &[Lw], &[Lw], &[Addi], &[Jalr]],
+    &[&[Addi], &[Sw], &[Sw], &[Sw], &[Sw]],
+    &[USUAL, FRAME, &[Addi], &[Jal, Jalr]],
+    &[&[Lw], &[Sw, Lw], &[Lw], &[Sw]],
+    // Indexing, and the ends of loops.
     &[&[Add, Addi], LESS, &[Beq, Bne], &[Sw], &[Jal]],
-    &[FRAME, FRAME, &[Addi], &[Jal, Jalr]],
-    &[&[Slli], &[Add], &[Lw], &[Beq, Bne, Lw, Add]],
+    &[&[Slli], &[Add], &[Lw], &[Beq, Bne, Blt, Bge, Lw, Sw, Add]],
+    &[&[Addi], &[Slli], &[Add], &[Lw]],
     &[LESS, &[Beq, Bne], &[Jalr, Addi, Lw]],
     &[&[Addi], LESS, &[Beq, Bne]],
-    &[FRAME, FRAME, FRAME],
     &[&[Addi, Add, Lw, Sw, Sb, Lbu], &[Addi], &[Beq, Bne, Blt, Bge, Jal]],
-    &[&[Slli, Addi], &[Add], &[Lw, Sw]],
+    &[FRAME, &[Addi], &[Jalr]],
+    &[&[Addi], &[Sw], BRANCH],
+    // Any code.
+    &[USUAL, USUAL, USUAL],
+    &[&[Slli], &[Add], COMMON],
+    &[USUAL, &[Slli], &[Add]],
+    &[&[Addi, Lw], &[Addi], &[Mul, Rem]],
     &[LESS, &[Beq, Bne]],
     &[COMMON, COMMON],
     &[COMMON, LEAP],
-    &[BRANCH, FRAME],
-    &[BYTE, &[Addi, Beq, Bne, Sb]],
+    &[BRANCH, &[Addi, Lw, Sw, Jal, Jalr]],
+    &[BYTE, &[Addi, Add, Beq, Bne, Sb, Lbu]],
     &[&[Addi, Add], BYTE],
     &[OTHER, &[Addi, Add, Sw]],
     &[&[Addi, Lw], OTHER],
-    &[&[Slli, Srli], &[Xor, Or]],
+    &[&[Slli, Srli], &[Xor, Or, Sub]],
     &[&[Andi], &[Beq, Bne]],
     &[&[Flw], &[Flw]],
     &[&[Fld], &[Fld]],

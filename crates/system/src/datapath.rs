@@ -51,13 +51,16 @@ impl<const SP: u8, O: Observer + ?Sized, M: Bus> Datapath<'_, SP, O, M> {
     /// Puts in a register a value that comes unchanged from `from`.
     #[inline(always)]
     pub fn receive(&mut self, to: Register, from: Place, value: Word) {
-        if to == ZERO || from == Place::Register(ZERO) {
-            self.write(to, value);
+        self.registers[usize::from(to.0)] = value;
+        if to == ZERO {
+            return;
+        }
+        if from == Place::Register(ZERO) {
+            self.observer.write(Place::Register(to), value);
         } else if to == Register(SP) {
             self.observer.uses(from);
-            self.write(to, value);
+            self.observer.write(Place::Register(to), value);
         } else {
-            self.registers[usize::from(to.0)] = value;
             self.observer.copy(from, Place::Register(to), value);
         }
     }

@@ -69,14 +69,15 @@ fn index(start: Address, address: Address) -> usize {
     address.wrapping_sub(start).rotate_right(2) as usize
 }
 
+// Within these two areas an exclusive or gives the distance from the start, in one instruction.
 #[inline(always)]
 fn data_index(address: Address) -> usize {
-    index(DATA.start, address)
+    index(0, address ^ DATA.start)
 }
 
 #[inline(always)]
 fn stack_index(address: Address) -> usize {
-    index(address, STACK_TOP)
+    index(0, address ^ STACK_TOP)
 }
 
 impl<'a> Resident<'a> {
@@ -87,7 +88,12 @@ impl<'a> Resident<'a> {
 
     #[inline(always)]
     fn find(self, address: Address) -> Option<&'a mut Cell> {
-        self.stack.get_mut(stack_index(address)).or_else(|| self.data.get_mut(data_index(address)))
+        if let Some(cell) = self.stack.get_mut(stack_index(address)) {
+            return Some(cell);
+        }
+        // It is not rare, but so the stack's accesses run straight on.
+        std::hint::cold_path();
+        self.data.get_mut(data_index(address))
     }
 }
 
