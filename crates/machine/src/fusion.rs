@@ -45,7 +45,19 @@ pub trait Fuse {
         position: usize,
     ) -> Option<Went>;
 
+    /// What the jump that `step` has just made seems to be. A wrong guess only costs time.
+    fn transfer(&self, shape: Self::Shape, instruction: &Self::Instruction) -> Transfer;
+
     fn observer(&mut self) -> &mut Self::Observer;
+}
+
+/// The guest's calls and returns become the host's. It then foresees where a return leads, and
+/// need not wait for the address to come out of the guest's stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    Jump,
+    Call,
+    Return,
 }
 
 /// Where control goes after an instruction.
@@ -94,6 +106,8 @@ const DECLINED: u16 = 1;
 const FIRST_SEQUENCE: usize = 2;
 const MOST_HANDLERS: usize = 1024;
 
+/// A host foresees only so many returns. Deeper calls are mere jumps.
+const DEEPEST: usize = 24;
 /// So many steps run from handler to handler. It bounds their depth where calls stay calls.
 const BURST: usize = if cfg!(any(debug_assertions, target_family = "wasm")) { 96 } else { 4096 };
 
@@ -140,7 +154,7 @@ impl<I: Copy> Code<I> {
         position: &mut usize,
         steps: &mut Steps,
     ) -> F {
-        Run::<F, false> { core, code: &self.0, fused: 0 }.finish(position, steps)
+        Run::<F, false> { core, code: &self.0, is_stopped: false, depth: 0, fused: 0 }.finish(position, steps)
     }
 
     /// The same for an observed run. It also stops when the observer wants a pause.
@@ -151,13 +165,17 @@ impl<I: Copy> Code<I> {
         position: &mut usize,
         steps: &mut Steps,
     ) -> F {
-        Run::<F, true> { core, code: &self.0, fused: 0 }.finish(position, steps)
+        Run::<F, true> { core, code: &self.0, is_stopped: false, depth: 0, fused: 0 }.finish(position, steps)
     }
 }
 
 struct Run<'a, F: Fuse, const IS_WATCHED: bool> {
     core: F,
     code: Rest<'a, F>,
+    /// An instruction has declined, or the observer wants a pause.
+    is_stopped: bool,
+    /// How many of the calls in this burst are open.
+    depth: usize,
     fused: u64,
 }
 
@@ -183,11 +201,11 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
     fn finish(mut self, position: &mut usize, steps: &mut Steps) -> F {
         while FUSES {
             let allowed = steps.left().min(BURST as u64) as usize;
+            self.depth = 0;
             let (to_the_end, left) = self.jump(*position, allowed);
             *position = self.code.len().wrapping_sub(to_the_end);
             steps.taken += (allowed - left) as u64;
-            let is_burst_spent = allowed == BURST && left < LONGEST;
-            if !is_burst_spent || self.core.observer().wants_pause() {
+            if self.is_stopped || left == allowed {
                 break;
             }
         }
@@ -199,7 +217,7 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
     fn jump(&mut self, target: usize, left: usize) -> End {
         if target >= self.code.len() {
             cold_path();
-            return (self.code.len().wrapping_sub(target), left);
+            return self.end_at(target, left);
         }
         self.dispatch(&self.code[target..], left)
     }
@@ -210,7 +228,35 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
         (&Self::HANDLERS)[usize::from(number) % MOST_HANDLERS](self, rest, left)
     }
 
+    /// `rest` is what follows the call.
+    #[inline(always)]
+    fn call(&mut self, target: usize, rest: Rest<F>, left: usize) -> End {
+        self.depth += 1;
+        if self.depth > DEEPEST {
+            return self.jump(target, left);
+        }
+        let (to_the_end, left) = self.jump(target, left);
+        if to_the_end != rest.len() || self.is_stopped {
+            cold_path();
+            return (to_the_end, left);
+        }
+        self.dispatch(rest, left)
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, target: usize, left: usize) -> End {
+        let is_hosts_too = (1..=DEEPEST).contains(&self.depth);
+        self.depth = self.depth.saturating_sub(1);
+        if is_hosts_too { self.end_at(target, left) } else { self.jump(target, left) }
+    }
+
+    #[inline(always)]
+    fn end_at(&self, position: usize, left: usize) -> End {
+        (self.code.len().wrapping_sub(position), left)
+    }
+
     fn stop(&mut self, rest: Rest<F>, left: usize) -> End {
+        self.is_stopped = true;
         (rest.len(), left)
     }
 
@@ -223,6 +269,7 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
     }
 
     /// A jump that is taken ends the sequence early.
+    #[allow(clippy::identity_op, clippy::eq_op, reason = "`AT` is a literal")]
     fn sequence<const N: usize>(&mut self, rest: Rest<F>, left: usize) -> End {
         let length = const { Numbered::<F, IS_WATCHED, N>::SEQUENCE.length };
         if left < length || rest.len() <= length {
@@ -235,6 +282,7 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
                 let shape = const { Numbered::<F, IS_WATCHED, N>::SEQUENCE.members[AT] };
                 let Some(went) = self.core.step(shape, &rest[AT].instruction, start + AT) else {
                     cold_path();
+                    self.is_stopped = true;
                     return (rest.len() - AT, left - AT);
                 };
                 if cfg!(debug_assertions) && AT > 0 {
@@ -244,10 +292,15 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
                 if self.core.observer().wants_pause() {
                     cold_path();
                     let next = if let Went::To(target) = went { target } else { start + AT + 1 };
-                    return (self.code.len().wrapping_sub(next), left);
+                    self.is_stopped = true;
+                    return self.end_at(next, left);
                 }
                 if let Went::To(target) = went {
-                    return self.jump(target, left);
+                    return match self.core.transfer(shape, &rest[AT].instruction) {
+                        Transfer::Jump => self.jump(target, left),
+                        Transfer::Call => self.call(target, &rest[AT + 1..], left),
+                        Transfer::Return => self.leave(target, left),
+                    };
                 }
             }
         });

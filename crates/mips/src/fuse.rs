@@ -1,13 +1,13 @@
 //! The fast path.
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
+use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
 use machine::{Address, Observer, Unobserved, Word};
 use system::{Memory, Registers, Resident, SINK};
 
 use crate::datapath::Datapath;
 use crate::execute::{Control, Position};
 use crate::instruction::{Instruction, Op};
-use crate::register::ZERO;
+use crate::register::{SP, ZERO};
 use crate::sequences::{Role, SEQUENCES, Shape};
 use crate::text::Text;
 
@@ -57,7 +57,7 @@ pub fn run(
     steps: &mut Steps,
 ) {
     let (memory, text_length, observer) = (memory.resident(), text.plain.len(), &mut Unobserved);
-    let core = Core { registers, memory, text_length, landing: None, observer };
+    let core = Core { registers, memory, text_length, landing: None, delayed: Transfer::Jump, observer };
     let mut index = Text::index(*pc);
     if code.run(core, &mut index, steps).landing.is_some() {
         (index, steps.taken) = (index - 1, steps.taken - 1);
@@ -71,6 +71,7 @@ struct Core<'a, O: ?Sized> {
     text_length: usize,
     /// Between a jump and its delay slot, what the jump has decided.
     landing: Option<Went>,
+    delayed: Transfer,
     observer: &'a mut O,
 }
 
@@ -82,8 +83,9 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
     const SEQUENCES: Patterns<Shape> = SEQUENCES;
 
     #[inline]
-    fn fits(shape: Shape, &(instruction, role): &Member, _: bool) -> bool {
-        (instruction.op, role) == shape
+    fn fits((op, wanted): Shape, &(i, role): &Member, _: bool) -> bool {
+        let is_on_stack = role == Role::Plain && i.s == SP && (op != Op::Addi || i.d == SP);
+        i.op == op && (role == wanted || (wanted == Role::Stack && is_on_stack))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -94,6 +96,9 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
         if op.has_target() {
             // `simplify` has checked it already.
             (i.n, at.text_length) = (Text::address(i.n as usize) as Word, usize::MAX);
+        }
+        if role == Role::Stack {
+            (i.s, i.d) = (SP, if op == Op::Addi { SP } else { i.d });
         }
         if role == Role::Delayed {
             // Seen from the slot, the link leads past it.
@@ -106,9 +111,9 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
             _ => return None,
         };
         match role {
-            Role::Plain => Some(went),
+            Role::Plain | Role::Stack => Some(went),
             Role::Delayed => {
-                self.landing = Some(went);
+                (self.landing, self.delayed) = (Some(went), transfer(op));
                 Some(Went::On)
             }
             Role::Slot => Some(self.landing.take().unwrap_or(Went::On)),
@@ -116,7 +121,21 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
     }
 
     #[inline(always)]
+    fn transfer(&self, (op, role): Shape, _: &Member) -> Transfer {
+if role == Role::Slot { self.delayed } else { transfer(op) }
+    }
+
+    #[inline(always)]
     fn observer(&mut self) -> &mut O {
         self.observer
+    }
+}
+
+#[inline(always)]
+fn transfer(op: Op) -> Transfer {
+    match op {
+        Op::Jal | Op::Jalr => Transfer::Call,
+        Op::Jr => Transfer::Return,
+        _ => Transfer::Jump,
     }
 }

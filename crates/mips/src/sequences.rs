@@ -10,6 +10,8 @@ pub type Shape = (Op, Role);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Plain,
+    /// Its address is relative to `$sp`, or it moves `$sp`. So the compiler can follow that register.
+    Stack,
     /// A jump that has a delay slot.
     Delayed,
     Slot,
@@ -17,6 +19,10 @@ pub enum Role {
 
 macro_rules! any {
     ($($op:ident),* $(,)?) => { &[$(($op, Role::Plain)),*] };
+}
+
+macro_rules! stack {
+    ($($op:ident),* $(,)?) => { &[$(($op, Role::Stack)),*] };
 }
 
 macro_rules! delayed {
@@ -29,6 +35,7 @@ macro_rules! slot {
 
 /// What prologues, epilogues, pushes and pops are made of.
 const FRAME: &[Shape] = any![Addi, Lw, Sw];
+const USUAL: &[Shape] = any![Addi, Lw, Sw, Addu];
 const COMMON: &[Shape] = any![Addi, Lw, Sw, Add, Addu, Sll];
 const SUM: &[Shape] = any![Addi, Add, Addu];
 const LESS: &[Shape] = any![Slt, Slti, Sltu];
@@ -36,24 +43,54 @@ const BRANCH: &[Shape] = any![Beq, Bne];
 const LEAP: &[Shape] = any![Beq, Bne, J, Jal, Jr];
 const BYTE: &[Shape] = any![Lb, Lbu, Sb];
 const OTHER: &[Shape] = any![Sub, Subu, Mul, And, Andi, Or, Ori, Xor, Srl, Sra];
+const VALUE: &[Shape] = any![Addi, Lw];
+const OPERATOR: &[Shape] = any![Addu, Subu, Mul, Slt, Sw];
+const SAVE: &[Shape] = stack![Sw];
+const RESTORE: &[Shape] = stack![Lw];
+const MOVE_SP: &[Shape] = stack![Addi];
 
 pub const SEQUENCES: Patterns<Shape> = Patterns(&[
-    &[any![Addi], any![Sw], any![Sw], FRAME, any![Addi], any![Addi, Jal]],
-    &[any![Addu, Add, Addi, Mul, Lw], any![Lw], any![Lw], any![Lw], any![Addi], any![Jr]],
-    &[any![Sw], any![Addi], FRAME, FRAME, any![Addi, Sw]],
+    // Entering and leaving a function.
+    &[MOVE_SP, SAVE, SAVE, SAVE, any![Addi], any![Addi, Jal]],
+    &[MOVE_SP, SAVE, SAVE, any![Addi, Sw, Beq, Bne]],
+    &[MOVE_SP, SAVE, any![Addi, Beq, Bne]],
+    &[any![Addu, Add, Addi, Lw], RESTORE, RESTORE, RESTORE, MOVE_SP, any![Jr]],
+    &[any![Addu, Add, Addi, Lw], RESTORE, RESTORE, MOVE_SP, any![Jr]],
+    &[any![Addu, Add, Addi, Lw], RESTORE, MOVE_SP, any![Jr]],
+    &[RESTORE, MOVE_SP, any![Lw], any![Jr]],
+    &[RESTORE, MOVE_SP, any![Jr]],
+    &[stack![Lw, Sw], stack![Lw, Sw], stack![Lw, Sw], stack![Lw, Sw]],
+    // Pushing one operand, and popping it again to use it with another.
+    &[VALUE, SAVE, MOVE_SP, VALUE, RESTORE, MOVE_SP, OPERATOR],
+    &[SAVE, MOVE_SP, VALUE, RESTORE, MOVE_SP, OPERATOR],
+    &[VALUE, SAVE, MOVE_SP, any![Jal]],
+    &[any![Addi, Lw, Addu, Ori], SAVE, MOVE_SP],
+    &[any![Lw, Sll], RESTORE, MOVE_SP, any![Addu, Sw]],
+    &[RESTORE, MOVE_SP, OPERATOR],
+    &[SAVE, MOVE_SP, any![Jal]],
+    &[stack![Lw, Sw], MOVE_SP],
+    &[FRAME, FRAME, any![Jal]],
+    &[any![Lw], any![Sw, Lw], any![Lw], any![Sw]],
+    // Indexing, tests, and the ends of loops.
     &[SUM, LESS, BRANCH, any![Sw], any![J]],
-    &[FRAME, FRAME, FRAME, any![Jal, Jr]],
-    &[LESS, BRANCH, any![Addi], any![Jr, J]],
+    &[LESS, BRANCH, any![Addi], any![Jr]],
     &[any![Sll], any![Add, Addu], any![Lw], any![Beq, Bne, Lw, Add, Addu]],
-    &[any![Addi], any![Addi], LESS, BRANCH],
     &[any![Addi, Add, Addu, Lw], LESS, BRANCH],
-    &[FRAME, FRAME, FRAME],
-    &[any![Addi, Add, Addu, Lw, Sw, Sb], any![Addi], LEAP],
-    &[any![Sll, Addi], any![Add, Addu], any![Lw, Sw]],
-    &[LESS, BRANCH, COMMON],
-    &[any![Div], any![Mflo, Mfhi]],
+    &[any![Addi, Add, Addu, Lw, Sw, Lb, Lbu, Sb], any![Addi], any![Beq, Bne, J]],
+    &[any![Lb, Lbu], BRANCH, any![Addi], BRANCH],
+    &[any![Lb, Lbu], any![Sb], any![Addi]],
+    &[any![Addi], any![Sw], BRANCH],
     &[any![Teq], any![Div], any![Mflo, Mfhi]],
-    &[any![Mult], any![Mflo]],
+    // Jumps with delay slots.
+    &[any![Addi, Lw, Lb, Slt, Sltiu], delayed![Beq, Bne], slot![Addi, Addu, Lw, Sll]],
+    &[any![Addi, Lw], delayed![Jal, Jr], slot![Addi]],
+    &[delayed![Beq, Bne, J, Jal, Jr], slot![Addi, Addu, Lw, Lb, Sw, Sb, Sll]],
+    // Any code.
+    &[USUAL, USUAL, USUAL],
+    &[any![Sll], any![Add, Addu], COMMON],
+    &[any![Addi, Lw, Addu], any![Sll], any![Addu]],
+    &[any![Addi], any![Ori], USUAL],
+    &[any![Div, Mult], any![Mflo, Mfhi]],
     &[LESS, BRANCH],
     &[COMMON, COMMON],
     &[COMMON, LEAP],
@@ -62,7 +99,7 @@ pub const SEQUENCES: Patterns<Shape> = Patterns(&[
     &[SUM, BYTE],
     &[OTHER, any![Addi, Addu, Sw]],
     &[any![Addi, Lw], OTHER],
-    &[any![Sll, Srl], any![Xor, Or]],
+    &[any![Sll, Srl, Sra], any![Xor, Or, Subu]],
     &[any![Andi], BRANCH],
     &[any![Lwc1], any![Lwc1, AddS, MulS]],
     &[any![Ldc1], any![Ldc1, AddD, MulD]],

@@ -3,7 +3,7 @@
 
 use std::hint::cold_path;
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
+use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
 use machine::{Observer, Unobserved};
 
 use crate::convention::SCREEN;
@@ -12,6 +12,8 @@ use crate::instruction::{Computation, Destinations, Instruction};
 use crate::ports;
 use crate::rom::{Opening, Rom};
 use crate::sequences::{self, Shape};
+
+const JMP: Instruction = Instruction::Compute(Computation::JMP);
 
 #[derive(Clone, Copy)]
 pub struct Member {
@@ -100,6 +102,7 @@ impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
         let is_number = word <= Instruction::LARGEST_CONSTANT;
         match shape {
             Shape::Word(wanted) => is_ordinary && word == wanted,
+            Shape::Jmp(_) => is_ordinary && word == JMP.encode(),
             Shape::Number => is_ordinary && is_number,
             Shape::CallOpening => role == Role::OpensCall && is_number,
             Shape::Any => is_ordinary,
@@ -111,6 +114,7 @@ impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
         let Self { core, bus, observer } = self;
         let instruction = match shape {
             Shape::Word(word) => Instruction::decode(word)?,
+            Shape::Jmp(_) => JMP,
             Shape::CallOpening if u32::from(core.cell(SP_CELL)) >= SCREEN => return None,
             Shape::Number | Shape::CallOpening => Instruction::Constant(member.word),
             Shape::Any => Instruction::decode(member.word)?,
@@ -126,6 +130,11 @@ impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
         }
         observer.step(address as u32);
         core.execute(instruction, false, bus, *observer).ok()
+    }
+
+    #[inline(always)]
+    fn transfer(&self, shape: Shape, _: &Member) -> Transfer {
+match shape { Shape::Jmp(transfer) => transfer, _ => Transfer::Jump, }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The fast path.
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
+use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
 use machine::{Address, Observer, Unobserved, Word};
 use system::{Memory, Registers, Resident, SINK};
 
@@ -15,7 +15,8 @@ use crate::text::{Control, Extent, Text};
 pub fn code(text: &Text) -> Code<Instruction> {
     Code::new(text.instructions.iter().enumerate().map(|(index, &instruction)| {
         let i = simplify(instruction, text.extent.address(index), text.extent);
-        Instruction { d: if i.d == ZERO { SINK } else { i.d }, ..i }
+        // A `jalr` tells a return by it, and writes nothing then.
+        Instruction { d: if i.d == ZERO && i.op != Op::Jalr { SINK } else { i.d }, ..i }
     }))
 }
 
@@ -29,9 +30,8 @@ fn simplify(i: Instruction, pc: Address, text: Extent) -> Instruction {
         (Op::Auipc, ..) => addi(ZERO, (i.n << 12).wrapping_add_unsigned(pc)),
         (op, ..) if !has_target(op) => i,
         _ if target > text.length => Instruction::new(Op::Word),
-        (op, ..) => {
-            Instruction { op: if i.always_jumps() { Op::Jal } else { op }, n: target as Word, ..i }
-        }
+        _ if i.always_jumps() => Instruction { n: target as Word, ..Instruction::new(Op::Beq) },
+        _ => Instruction { n: target as Word, ..i },
     }
 }
 
@@ -90,6 +90,11 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
             Ok(Control::Jump(target)) => Some(Went::To(target)),
             _ => None,
         }
+    }
+
+    #[inline(always)]
+    fn transfer(&self, op: Op, instruction: &Instruction) -> Transfer {
+match op { Op::Jal => Transfer::Call, Op::Jalr if instruction.d == ZERO => Transfer::Return, Op::Jalr => Transfer::Call, _ => Transfer::Jump, }
     }
 
     #[inline(always)]

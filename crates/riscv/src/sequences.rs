@@ -14,6 +14,7 @@ const LEAP: &[Op] = &[Beq, Bne, Blt, Bge, Bltu, Bgeu, Jal, Jalr];
 const BYTE: &[Op] = &[Lb, Lbu, Sb];
 const OTHER: &[Op] = &[Sub, Mul, Rem, And, Andi, Or, Xor, Srli, Srai];
 
+/// A `j` has become a `beq` here, so every `jal` is a call.
 pub const SEQUENCES: Patterns<Op> = Patterns(&[
     // Entering and leaving a function.
     &[&[Addi], &[Sw], &[Sw], FRAME, &[Addi], &[Addi, Jal]],
@@ -23,7 +24,7 @@ pub const SEQUENCES: Patterns<Op> = Patterns(&[
     &[USUAL, FRAME, &[Addi], &[Jal, Jalr]],
     &[&[Lw], &[Sw, Lw], &[Lw], &[Sw]],
     // Indexing, and the ends of loops.
-    &[&[Add, Addi], LESS, &[Beq, Bne], &[Sw], &[Jal]],
+    &[&[Add, Addi], LESS, &[Beq, Bne], &[Sw], &[Beq]],
     &[&[Slli], &[Add], &[Lw], &[Beq, Bne, Blt, Bge, Lw, Sw, Add]],
     &[&[Addi], &[Slli], &[Add], &[Lw]],
     &[LESS, &[Beq, Bne], &[Jalr, Addi, Lw]],
@@ -39,7 +40,7 @@ pub const SEQUENCES: Patterns<Op> = Patterns(&[
     &[LESS, &[Beq, Bne]],
     &[COMMON, COMMON],
     &[COMMON, LEAP],
-    &[BRANCH, &[Addi, Lw, Sw, Jal, Jalr]],
+    &[BRANCH, &[Addi, Lw, Sw, Beq, Jalr]],
     &[BYTE, &[Addi, Add, Beq, Bne, Sb, Lbu]],
     &[&[Addi, Add], BYTE],
     &[OTHER, &[Addi, Add, Sw]],

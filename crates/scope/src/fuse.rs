@@ -1,6 +1,6 @@
 //! The fast path.
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
+use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
 use machine::{Address, Host, Observer, Unobserved};
 
 use crate::execute::Core;
@@ -38,6 +38,11 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
         self.observer.step(pc as Address);
         // Without a host's reply a trap owns nothing, and dropping it would be a call.
         self.execute(opcode, instruction.operands, pc).map_err(std::mem::forget).ok()
+    }
+
+    #[inline(always)]
+    fn transfer(&self, opcode: Opcode, _: &Instruction) -> Transfer {
+match opcode { Opcode::Call | Opcode::CallPointer => Transfer::Call, Opcode::Return => Transfer::Return, _ => Transfer::Jump, }
     }
 
     #[inline(always)]
