@@ -78,12 +78,12 @@ fn dispatches_and_steps(program: &Loaded, input: &str) -> (u64, u64) {
 
 /// `deep.c` and `helpers.c` are little but calls and returns.
 #[rstest]
-#[case("scope", 1.8)]
-#[case("ttk91", 1.8)]
+#[case("scope", 2.0)]
+#[case("ttk91", 2.0)]
 #[case("nandgame", 7.0)]
-#[case("mips-stack", 1.8)]
-#[case("mips-o32", 1.8)]
-#[case("riscv", 1.8)]
+#[case("mips-stack", 2.0)]
+#[case("mips-o32", 2.0)]
+#[case("riscv", 2.0)]
 fn calling_sequences_are_fused(#[case] convention: &str, #[case] steps_a_dispatch: f64) {
     for name in ["deep.c", "helpers.c"] {
         let (dispatches, steps) = dispatches_and_steps(&workload(name, convention), "1\n");

@@ -34,6 +34,12 @@ pub trait Fuse {
 
     fn fits(shape: Self::Shape, instruction: &Self::Instruction, is_watched: bool) -> bool;
 
+    /// Whether a sequence may begin. One test here can spare its members many.
+    #[inline(always)]
+    fn is_ready(&self) -> bool {
+        true
+    }
+
     /// Carries out the instruction at `position`, which fits `shape`, with all its events. Or it
     /// declines, and has changed nothing.
     ///
@@ -46,13 +52,17 @@ pub trait Fuse {
     ) -> Option<Went>;
 
     /// What the jump that `step` has just made seems to be. A wrong guess only costs time.
-    fn transfer(&self, shape: Self::Shape, instruction: &Self::Instruction) -> Transfer;
+    #[inline(always)]
+    fn transfer(&self, _: Self::Shape, _: &Self::Instruction) -> Transfer {
+        Transfer::Jump
+    }
 
     fn observer(&mut self) -> &mut Self::Observer;
 }
 
 /// The guest's calls and returns become the host's. It then foresees where a return leads, and
-/// need not wait for the address to come out of the guest's stack.
+/// need not wait for the address to come out of the guest's stack. That pays where a return
+/// takes several instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transfer {
     Jump,
@@ -154,7 +164,8 @@ impl<I: Copy> Code<I> {
         position: &mut usize,
         steps: &mut Steps,
     ) -> F {
-        Run::<F, false> { core, code: &self.0, is_stopped: false, depth: 0, fused: 0 }.finish(position, steps)
+        Run::<F, false> { core, code: &self.0, is_stopped: false, depth: 0, fused: 0 }
+            .finish(position, steps)
     }
 
     /// The same for an observed run. It also stops when the observer wants a pause.
@@ -165,7 +176,8 @@ impl<I: Copy> Code<I> {
         position: &mut usize,
         steps: &mut Steps,
     ) -> F {
-        Run::<F, true> { core, code: &self.0, is_stopped: false, depth: 0, fused: 0 }.finish(position, steps)
+        Run::<F, true> { core, code: &self.0, is_stopped: false, depth: 0, fused: 0 }
+            .finish(position, steps)
     }
 }
 
@@ -272,7 +284,7 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
     #[allow(clippy::identity_op, clippy::eq_op, reason = "`AT` is a literal")]
     fn sequence<const N: usize>(&mut self, rest: Rest<F>, left: usize) -> End {
         let length = const { Numbered::<F, IS_WATCHED, N>::SEQUENCE.length };
-        if left < length || rest.len() <= length {
+        if left < length || rest.len() <= length || !self.core.is_ready() {
             cold_path();
             return (rest.len(), left);
         }

@@ -89,7 +89,7 @@ impl<'a, O: Observer + ?Sized, M: Bus> Datapath<'a, O, M> {
     }
 
     /// Changes some of d's bytes by `merge(d, cell, at)`, where the addressed byte is `cell[at]`.
-    #[inline(always)]
+    #[inline]
     pub fn load_side(
         &mut self,
         i: Instruction,
@@ -104,7 +104,7 @@ impl<'a, O: Observer + ?Sized, M: Bus> Datapath<'a, O, M> {
     }
 
     /// Changes the addressed word by `put(cell, at)`.
-    #[inline(always)]
+    #[inline]
     pub fn store_side(
         &mut self,
         i: Instruction,
@@ -130,7 +130,7 @@ pub enum Side {
 }
 
 impl Side {
-    #[inline(always)]
+    #[inline]
     fn of(self, address: Address) -> Place {
         match self {
             Side::Left => place(address & !3, address as usize % 4 + 1),

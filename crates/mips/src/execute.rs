@@ -299,23 +299,23 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         Ok(control)
     }
 
-    #[inline(always)]
+    #[inline]
     fn load_double(&mut self, to: Register, from: Based) -> Result<(), Cause> {
         Ok(self.load_pair(pair(to)?[0], from)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn store_double(&mut self, from: Register, to: Based) -> Result<(), Cause> {
         Ok(self.store_pair(pair(from)?[0], to)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn three_singles(&mut self, i: Instruction, compute: impl FnOnce(f32, f32, f32) -> f32) {
         let r = self.single(float(i.n as u8));
         self.singles(i, |s, t| compute(r, s, t));
     }
 
-    #[inline(always)]
+    #[inline]
     fn three_doubles(
         &mut self,
         i: Instruction,
@@ -325,20 +325,20 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         self.doubles(i, |s, t| compute(r, s, t))
     }
 
-    #[inline(always)]
+    #[inline]
     fn divide(&mut self, i: Instruction, quotient: Word, remainder: Word) {
         self.use_sources(i);
         self.write(HI, remainder);
         self.write(LO, quotient);
     }
 
-    #[inline(always)]
+    #[inline]
     fn accumulate(&mut self, i: Instruction, amount: i64) {
         let total = self.hi_lo().wrapping_add(amount);
         self.set_hi_lo(i, total);
     }
 
-    #[inline(always)]
+    #[inline]
     fn move_if(&mut self, i: Instruction, condition: bool) {
         self.read(i.t);
         if condition {
@@ -346,7 +346,7 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn move_double_if(&mut self, i: Instruction, condition: bool) -> Result<(), Cause> {
         pair(i.d).and(pair(i.s))?;
         self.move_if(i, condition);
@@ -354,30 +354,30 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn trap(&mut self, i: Instruction, condition: bool, cause: Cause) -> Result<(), Cause> {
         self.use_sources(i);
         if condition { Err(cause) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn singles(&mut self, i: Instruction, compute: impl FnOnce(f32, f32) -> f32) {
         self.word_from_singles(i, |s, t| compute(s, t).to_bits() as Word);
     }
 
-    #[inline(always)]
+    #[inline]
     fn word_from_singles(&mut self, i: Instruction, compute: impl FnOnce(f32, f32) -> Word) {
         let value = compute(self.single(i.s), self.single(i.t));
         self.write(i.d, value);
     }
 
-    #[inline(always)]
+    #[inline]
     fn doubles(&mut self, i: Instruction, compute: impl Fn(f64, f64) -> f64) -> Result<(), Cause> {
         let value = self.with_doubles(i, compute)?;
         self.set_double(i.d, value)
     }
 
-    #[inline(always)]
+    #[inline]
     fn word_from_doubles(
         &mut self,
         i: Instruction,
@@ -388,7 +388,7 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn with_doubles<T>(
         &mut self,
         i: Instruction,
@@ -398,14 +398,14 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         Ok(compute(s, if i.t == ZERO { 0.0 } else { self.double(i.t)? }))
     }
 
-    #[inline(always)]
+    #[inline]
     fn widen(&mut self, i: Instruction, value: f64) -> Result<(), Cause> {
         self.read(i.s);
         self.set_double(i.d, value)
     }
 }
 
-#[inline(always)]
+#[inline]
 fn either_nan<F: PartialOrd>(s: F, t: F) -> bool {
     s.partial_cmp(&t).is_none()
 }

@@ -57,7 +57,8 @@ pub fn run(
     steps: &mut Steps,
 ) {
     let (memory, text_length, observer) = (memory.resident(), text.plain.len(), &mut Unobserved);
-    let core = Core { registers, memory, text_length, landing: None, delayed: Transfer::Jump, observer };
+    let core =
+        Core { registers, memory, text_length, landing: None, delayed: Transfer::Jump, observer };
     let mut index = Text::index(*pc);
     if code.run(core, &mut index, steps).landing.is_some() {
         (index, steps.taken) = (index - 1, steps.taken - 1);
@@ -122,7 +123,7 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
 
     #[inline(always)]
     fn transfer(&self, (op, role): Shape, _: &Member) -> Transfer {
-if role == Role::Slot { self.delayed } else { transfer(op) }
+        if role == Role::Slot { self.delayed } else { transfer(op) }
     }
 
     #[inline(always)]

@@ -129,4 +129,7 @@ pub const SEQUENCES: Patterns<Shape> = Patterns(&[
         Addi, Addu, Subu, And, Andi, Or, Ori, Xor, Xori, Nor, Sll, Srl, Sra, Slt, Slti, Sltu, Sltiu
     ]],
     &[slot![Lw, Lb, Lbu, Lh, Lhu, Sw, Sb, Sh, Mul, Mflo, Mfhi, Movz, Movn, Add, Sub]],
+    &[slot![Mult, Multu, Madd, Sllv, Srlv, Srav, Seb, Seh, Ext, Ins, Teq]],
+    &[slot![Lwc1, Swc1, Ldc1, Sdc1, Mtc1, Mfc1, Mthc1, Mfhc1, CvtSW, CvtDW, CvtSD, CvtDS]],
+    &[slot![AddS, SubS, MulS, DivS, MovS, CLtS, CLeS, AddD, SubD, MulD, DivD, MovD, CLtD, CLeD]],
 ]);

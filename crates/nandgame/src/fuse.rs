@@ -134,7 +134,10 @@ impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
 
     #[inline(always)]
     fn transfer(&self, shape: Shape, _: &Member) -> Transfer {
-match shape { Shape::Jmp(transfer) => transfer, _ => Transfer::Jump, }
+        match shape {
+            Shape::Jmp(transfer) => transfer,
+            _ => Transfer::Jump,
+        }
     }
 
     #[inline(always)]

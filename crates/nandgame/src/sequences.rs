@@ -29,7 +29,18 @@ macro_rules! join {
 
 pub const PLAIN: Patterns<Shape> = Patterns(&[
     // CALL, what follows its jump, FUNCTION and RETURN.
-    join![CALL_OPENING, D_GETS_M, PUSH_D, GET_LOCALS, PUSH_D, VALUE, PUSH_D, POINT_ARGS, NUMBER, ENTER],
+    join![
+        CALL_OPENING,
+        D_GETS_M,
+        PUSH_D,
+        GET_LOCALS,
+        PUSH_D,
+        VALUE,
+        PUSH_D,
+        POINT_ARGS,
+        NUMBER,
+        ENTER
+    ],
     join![GET_ARGS, STORE, POP_D, PUT_LOCALS, POP_D, PUT_ARGS, LOAD, PUT_SP, GET_RETVAL, PUSH_D],
     join![GET_SP, PUT_LOCALS, NUMBER, ADD_A, PUT_SP],
     join![POP_D, PUT_RETVAL, GET_LOCALS, PUT_SP, POP_A, LEAVE],

@@ -201,7 +201,7 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
     }
 
     /// d = the status register n, which becomes `change` of that.
-    #[inline(always)]
+    #[inline]
     fn status(&mut self, i: Instruction, change: impl Fn(Word) -> Word) -> Result<Control, Cause> {
         let status = Csr::from_repr(i.n).ok_or(Cause::NoStatusRegister(i.n))?;
         let Some((lowest, mask)) = status.part() else {
@@ -217,7 +217,7 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
     }
 
     /// d = a formula of the first `N` of s, t and u.
-    #[inline(always)]
+    #[inline]
     fn compute<F: Real, const N: usize>(
         &mut self,
         i: Instruction,
@@ -238,14 +238,14 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn finish<F: Real>(&mut self, i: Instruction, (value, flags): (F, float::Flags)) {
         self.set_real(i.d, value);
         self.raise(flags);
     }
 
     /// d = s, negative if `is_negative` says so from the signs of s and t.
-    #[inline(always)]
+    #[inline]
     fn give_sign<F: Real>(&mut self, i: Instruction, is_negative: impl FnOnce(bool, bool) -> bool) {
         let (s, t) = (F::unbox(self.bits(i.s)), F::unbox(self.bits(i.t)));
         if i.s == i.t && matches!(i.op, Op::FsgnjS | Op::FsgnjD) {
@@ -262,26 +262,26 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         self.set_real(i.d, if keeps_sign { s } else { -s });
     }
 
-    #[inline(always)]
+    #[inline]
     fn choose<F: Real>(&mut self, i: Instruction, wanted: Ordering) {
         let chosen = float::extreme::<F>(self.real(i.s), self.real(i.t), wanted);
         self.finish(i, chosen);
     }
 
-    #[inline(always)]
+    #[inline]
     fn compare<F: Real>(&mut self, i: Instruction, wanted: &[Ordering]) {
         let (order, flags) = float::compare::<F>(self.real(i.s), self.real(i.t), wanted == [Equal]);
         self.write(i.d, order.is_some_and(|order| wanted.contains(&order)).into());
         self.raise(flags);
     }
 
-    #[inline(always)]
+    #[inline]
     fn classify<F: Real>(&mut self, i: Instruction) {
         let class = float::class::<F>(self.real(i.s));
         self.write(i.d, class);
     }
 
-    #[inline(always)]
+    #[inline]
     fn round_to_word<F: Real>(
         &mut self,
         i: Instruction,
@@ -295,7 +295,7 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
     }
 
     /// Every word is exact as a double.
-    #[inline(always)]
+    #[inline]
     fn single_of_word(&mut self, i: Instruction, word: f64) -> Result<(), Cause> {
         self.read(i.s);
         let single = float::convert::<f64, f32>(word, self.round(i)?);
@@ -303,13 +303,13 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn double_of_word(&mut self, i: Instruction, word: f64) {
         self.read(i.s);
         self.set_real(i.d, word);
     }
 
-    #[inline(always)]
+    #[inline]
     fn convert<F: Real, G: Real>(&mut self, i: Instruction) -> Result<(), Cause>
     where
         F::Soft: FloatConvert<G::Soft>,

@@ -94,7 +94,12 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
 
     #[inline(always)]
     fn transfer(&self, op: Op, instruction: &Instruction) -> Transfer {
-match op { Op::Jal => Transfer::Call, Op::Jalr if instruction.d == ZERO => Transfer::Return, Op::Jalr => Transfer::Call, _ => Transfer::Jump, }
+        match op {
+            Op::Jal => Transfer::Call,
+            Op::Jalr if instruction.d == ZERO => Transfer::Return,
+            Op::Jalr => Transfer::Call,
+            _ => Transfer::Jump,
+        }
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use crate::fault::{Cause, Trap};
 use crate::guest::Guest;
 use crate::instruction::{MOST_ADDED_IN_A_STEP, Opcode};
 use crate::memory::{HIGH_MEMORY, Memory};
-use crate::state::{Registers, State};
+use crate::state::{CAPACITY, HEADROOM, Registers, State};
 
 /// A machine while it runs. The registers are a copy, so that they can stay in the host's own.
 pub struct Core<'a, O: ?Sized> {
@@ -348,6 +348,12 @@ impl<O: Observer + ?Sized> Core<'_, O> {
         let first = self.first_of(2)?;
         let newer = self.entry(first + 1);
         Ok((self.entry(first), newer))
+    }
+
+    #[inline(always)]
+    pub fn has_headroom(&self) -> bool {
+        // The first test shows the compiler that no sum wraps around.
+        self.registers.height < CAPACITY && self.registers.height + HEADROOM <= self.stack.len()
     }
 
     #[inline(always)]

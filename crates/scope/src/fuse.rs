@@ -1,6 +1,6 @@
 //! The fast path.
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
+use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
 use machine::{Address, Host, Observer, Unobserved};
 
 use crate::execute::Core;
@@ -33,16 +33,16 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
         instruction.opcode == opcode && instruction.takes_one_step()
     }
 
+    #[inline(always)]
+    fn is_ready(&self) -> bool {
+        self.has_headroom()
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&mut self, opcode: Opcode, instruction: &Instruction, pc: usize) -> Option<Went> {
         self.observer.step(pc as Address);
         // Without a host's reply a trap owns nothing, and dropping it would be a call.
         self.execute(opcode, instruction.operands, pc).map_err(std::mem::forget).ok()
-    }
-
-    #[inline(always)]
-    fn transfer(&self, opcode: Opcode, _: &Instruction) -> Transfer {
-match opcode { Opcode::Call | Opcode::CallPointer => Transfer::Call, Opcode::Return => Transfer::Return, _ => Transfer::Jump, }
     }
 
     #[inline(always)]

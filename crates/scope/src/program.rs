@@ -7,6 +7,7 @@ use machine::{Address, Convention, Listing, Machine, Signature, fusion};
 
 use crate::convention::PLATFORM;
 use crate::instruction::Instruction;
+use crate::state::HEADROOM;
 use crate::{Cpu, scan};
 
 pub struct Program {
@@ -25,7 +26,8 @@ pub struct Code {
 
 impl Program {
     pub fn new(instructions: Vec<Instruction>, listing: Listing, library: Library) -> Self {
-        let headroom = instructions.iter().map(|each| each.most_pushed()).fold(2, usize::max);
+        let headroom =
+            instructions.iter().map(|each| each.most_pushed()).fold(HEADROOM, usize::max);
         let code =
             Code { fused: fusion::Code::new(instructions.iter().copied()), instructions, headroom };
         Self { code: Arc::new(code), listing, library }

@@ -13,6 +13,9 @@ const BRANCH: &[Opcode] = &[IfnGoto, IfGoto];
 const ASSIGNMENT: &[Opcode] = &[SetScope, PopStack];
 
 pub const SEQUENCES: Patterns<Opcode> = Patterns(&[
+    &[&[GetScope], &[GetScope], &[PutStack], STEP],
+    &[&[GetScope], &[PutStack], &[Add], &[Load, Store]],
+    &[OPERAND, OPERAND, &[Scope], &[Call]],
     &[OPERAND, &[GetScope], &[PutStack], &[Multiply], &[Add], &[Load, Store]],
     &[OPERAND, &[GetScope], &[PutStack], &[Multiply], &[Add]],
     &[&[GetScope], OPERAND, STEP, &[SetScope], &[Goto]],
@@ -27,6 +30,9 @@ pub const SEQUENCES: Patterns<Opcode> = Patterns(&[
     &[&[PutStack, GetScope, AddStack], &[Scope], &[Call]],
     &[&[Scope], &[Call]],
     &[&[GetScope], &[SetScope], &[Goto]],
+    &[&[GetScope], &[Load], OPERAND],
+    &[&[GetScope], &[GetScope], &[Store]],
+    &[&[GetScope], &[Goto]],
     &[&[PutStack, GetScope, Add, Subtract, Multiply], &[Return, SetScope, PopStack]],
     &[&[PutStack, GetScope, PushStack], ARITHMETIC],
     &[&[PutStack, GetScope, PushStack], &[PutStack, GetScope, PushStack]],

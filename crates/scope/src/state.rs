@@ -7,6 +7,8 @@ use crate::convention::STACK_ENTRIES;
 use crate::memory::Memory;
 
 pub const CAPACITY: usize = STACK_ENTRIES as usize;
+/// The stack grows before fewer entries are free: more than any fused sequence pushes.
+pub const HEADROOM: usize = 8;
 
 #[derive(Clone)]
 pub struct State {

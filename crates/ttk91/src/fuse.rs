@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
+use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
 use machine::{Address, Host, Observer, Unobserved};
 
 use crate::access::Core;
-use crate::instruction::{Instruction, Opcode, Reg};
+use crate::instruction::{Instruction, Reg};
 use crate::sequences::{SEQUENCES, Shape};
 use crate::state::State;
 
@@ -62,11 +62,6 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O, true> {
         self.observer.step(pc as Address);
         // Without a host's reply a trap owns nothing, and dropping it would be a call.
         self.execute(opcode, rj, mode, ri, instruction.address, pc).map_err(std::mem::forget).ok()
-    }
-
-    #[inline(always)]
-    fn transfer(&self, shape: Shape, _: &Instruction) -> Transfer {
-match shape.opcode { Opcode::Call => Transfer::Call, Opcode::Exit => Transfer::Return, _ => Transfer::Jump, }
     }
 
     #[inline(always)]
