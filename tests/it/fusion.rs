@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rstest::rstest;
-use suite::Loaded;
+use suite::{CheckedRun, Loaded};
 use syntax::Source;
 
 use crate::library::{CONVENTIONS, ENOUGH_STEPS, load, memory, state};
@@ -31,6 +31,7 @@ fn agrees_with_single_steps_at_any_budget(program: &Loaded) {
     proptest!(config, |(budgets in budgets)| {
         let (mut fast, mut single) = (program.boot(), program.boot());
         let [mut fast_host, mut single_host] = [(); 2].map(|()| Buffers::new("9\n1\n"));
+        is_checked_as_in_single_steps(program, "9\n1\n", &budgets);
         for budget in budgets {
             let mut stops = (0..budget).map(|_| single.observe(&mut single_host, &mut Watcher, 1));
             let stop = stops.find(|stop| *stop != Stop::Paused).unwrap_or(Stop::Paused);
@@ -65,6 +66,27 @@ fn compiled_c_runs_as_in_single_steps(#[values("records.c", "maze.c", "helpers.c
 #[case("maze-gcc.riscv.s", "riscv")]
 fn assembly_runs_as_in_single_steps(#[case] name: &str, #[case] convention: &str) {
     agrees_with_single_steps_at_any_budget(&workload(name, convention));
+}
+
+/// A checked run takes the fast path, unless it has a second observer.
+pub fn is_checked_as_in_single_steps(program: &Loaded, input: &str, budgets: &[u64]) {
+    let (mut fast, mut single) = (CheckedRun::new(program), CheckedRun::new(program));
+    let [mut fast_host, mut single_host] = [(); 2].map(|()| Buffers::new(input));
+    let seen = |run: &CheckedRun| {
+        let (monitor, profile) = (&run.monitor, run.monitor.profile().collect::<Vec<_>>());
+        let costs = (monitor.costs(), monitor.traffic(), profile);
+        (state(program, &*run.machine), monitor.findings().to_vec(), costs)
+    };
+    (fast.monitor.pauses_on_findings, single.monitor.pauses_on_findings) = (true, true);
+    for &budget in budgets {
+        let stop = single.advance_with(&mut single_host, &mut Watcher, budget);
+        assert_eq!(fast.advance(&mut fast_host, budget), stop);
+        assert_eq!(seen(&fast), seen(&single));
+        if stop != Stop::Paused {
+            break;
+        }
+    }
+    assert_eq!(fast_host.output, single_host.output);
 }
 
 /// Only a debug build counts dispatches.

@@ -53,6 +53,8 @@ pub struct Monitor {
     plans: Plans,
     /// The instruction that would fall through into the next one to run.
     previous: Address,
+    /// The last step that was announced, and is to be announced again.
+    withdrawn: u64,
 
     /// Stop the machine whenever a call begins or ends.
     pub pauses_on_calls: bool,
@@ -96,6 +98,7 @@ impl Monitor {
             plans: Plans::NONE,
             sites: Sites::new(&state.outline, state.now.address),
             previous: Sites::NOWHERE,
+            withdrawn: 0,
             pauses_on_calls: false,
             pauses_on_findings: false,
             is_paused: false,

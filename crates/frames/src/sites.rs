@@ -88,13 +88,13 @@ impl Sites {
 
     #[inline(always)]
     pub fn at(&self, address: Address) -> Marks {
-        self.sites.get(self.index(address)).map_or(0, |site| site.marks)
+        self.sites.get(self.position(address)).map_or(0, |site| site.marks)
     }
 
-    /// Counts a run of the instruction at `address`, and gives its marks.
+    /// Counts a run of the instruction at `position`, and gives its marks.
     #[inline(always)]
-    pub fn visit(&mut self, address: Address) -> Marks {
-        let Some(site) = self.site(address) else { return 0 };
+    pub fn visit(&mut self, position: usize) -> Marks {
+        let Some(site) = self.sites.get_mut(position) else { return 0 };
         site.visits += 1;
         site.marks
     }
@@ -119,18 +119,18 @@ impl Sites {
     #[inline(always)]
     pub fn jump_site(&self, address: Address) -> Address {
         let is_slot = self.has_delay_slots
-            && self.sites.get(self.index(address)).is_some_and(|site| site.is_delay_slot);
+            && self.sites.get(self.position(address)).is_some_and(|site| site.is_delay_slot);
         if is_slot { self.before(address) } else { address }
     }
 
     #[inline(always)]
-    fn index(&self, address: Address) -> usize {
+    pub fn position(&self, address: Address) -> usize {
         (address.wrapping_sub(self.origin) >> self.stride_bits) as usize
     }
 
     #[inline(always)]
     fn site(&mut self, address: Address) -> Option<&mut Site> {
-        let index = self.index(address);
+        let index = self.position(address);
         self.sites.get_mut(index)
     }
 

@@ -175,7 +175,8 @@ impl State {
         let writer = self.calls.current.serial;
         self.registers[stack.pointer] = Contents { value, writer, written: self.now, source: None };
         let height = stack.height(value);
-        let is_new_stack = height.min(self.shadow.height) < self.shadow.floor && self.depth() == 0;
+        let is_under_floor = height < self.shadow.floor || self.shadow.height < self.shadow.floor;
+        let is_new_stack = is_under_floor && self.depth() == 0;
         if is_new_stack {
             std::hint::cold_path();
             // The main program is setting up a stack, or has popped what it never pushed.

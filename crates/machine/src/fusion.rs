@@ -29,8 +29,8 @@ pub trait Fuse {
     type Observer: Observer + ?Sized;
 
     const SEQUENCES: Patterns<Self::Shape>;
-    /// Those of an observed run. Keep it short: every observer gets a copy of each.
-    const WATCHED: Patterns<Self::Shape> = Patterns(&[]);
+    /// Those of a checked run. Each is compiled with the checker in it, so there are fewer.
+    const WATCHED: Patterns<Self::Shape>;
 
     fn fits(shape: Self::Shape, instruction: &Self::Instruction, is_watched: bool) -> bool;
 
@@ -40,8 +40,8 @@ pub trait Fuse {
         true
     }
 
-    /// Carries out the instruction at `position`, which fits `shape`, with all its events. Or it
-    /// declines, and has changed nothing.
+    /// Announces the instruction at `position`, which fits `shape`, and carries it out with all its
+    /// events. Or it declines, and has changed nothing.
     ///
     /// Inline it always, except in a debug build, which would then take minutes.
     fn step(
@@ -155,37 +155,30 @@ impl<I: Copy> Code<I> {
         }
     }
 
-    /// Runs `core` from `position` on, for as long as all is ordinary, and gives it back. Call it
-    /// from a function that is not generic, so that the sequences are compiled once.
+    /// Runs `core` from `position` on, for as long as all is ordinary, and gives it back. If the
+    /// observer wants a pause, no `steps` are left.
     #[inline(always)]
-    pub fn run<F: Fuse<Instruction = I>>(
+    pub fn run<F: Fuse<Instruction = I>, const IS_WATCHED: bool>(
         &self,
         core: F,
         position: &mut usize,
         steps: &mut Steps,
     ) -> F {
-        Run::<F, false> { core, code: &self.0, is_stopped: false, depth: 0, fused: 0 }
+        Run::<F, IS_WATCHED> { core, code: &self.0, interruption: None, depth: 0, fused: 0 }
             .finish(position, steps)
     }
+}
 
-    /// The same for an observed run. It also stops when the observer wants a pause.
-    #[inline(always)]
-    pub fn watch<F: Fuse<Instruction = I>>(
-        &self,
-        core: F,
-        position: &mut usize,
-        steps: &mut Steps,
-    ) -> F {
-        Run::<F, true> { core, code: &self.0, is_stopped: false, depth: 0, fused: 0 }
-            .finish(position, steps)
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Interruption {
+    Declined,
+    Paused,
 }
 
 struct Run<'a, F: Fuse, const IS_WATCHED: bool> {
     core: F,
     code: Rest<'a, F>,
-    /// An instruction has declined, or the observer wants a pause.
-    is_stopped: bool,
+    interruption: Option<Interruption>,
     /// How many of the calls in this burst are open.
     depth: usize,
     fused: u64,
@@ -217,9 +210,12 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
             let (to_the_end, left) = self.jump(*position, allowed);
             *position = self.code.len().wrapping_sub(to_the_end);
             steps.taken += (allowed - left) as u64;
-            if self.is_stopped || left == allowed {
+            if self.interruption.is_some() || left == allowed {
                 break;
             }
+        }
+        if self.interruption == Some(Interruption::Paused) {
+            steps.allow(0);
         }
         steps.fused += self.fused;
         self.core
@@ -248,7 +244,7 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
             return self.jump(target, left);
         }
         let (to_the_end, left) = self.jump(target, left);
-        if to_the_end != rest.len() || self.is_stopped {
+        if to_the_end != rest.len() || self.interruption.is_some() {
             cold_path();
             return (to_the_end, left);
         }
@@ -268,7 +264,7 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
     }
 
     fn stop(&mut self, rest: Rest<F>, left: usize) -> End {
-        self.is_stopped = true;
+        self.interruption = Some(Interruption::Declined);
         (rest.len(), left)
     }
 
@@ -294,7 +290,8 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
                 let shape = const { Numbered::<F, IS_WATCHED, N>::SEQUENCE.members[AT] };
                 let Some(went) = self.core.step(shape, &rest[AT].instruction, start + AT) else {
                     cold_path();
-                    self.is_stopped = true;
+                    self.core.observer().withdraw();
+                    self.interruption = Some(Interruption::Declined);
                     return (rest.len() - AT, left - AT);
                 };
                 if cfg!(debug_assertions) && AT > 0 {
@@ -304,7 +301,7 @@ impl<F: Fuse, const IS_WATCHED: bool> Run<'_, F, IS_WATCHED> {
                 if self.core.observer().wants_pause() {
                     cold_path();
                     let next = if let Went::To(target) = went { target } else { start + AT + 1 };
-                    self.is_stopped = true;
+                    self.interruption = Some(Interruption::Paused);
                     return self.end_at(next, left);
                 }
                 if let Went::To(target) = went {

@@ -23,7 +23,7 @@ pub use convention::{self, Address, Convention, Register, RegisterSet, Word};
 pub use fusion::FUSES;
 pub use host::{Buffers, FileMode, Host, Reply, Request};
 pub use input::Input;
-pub use machine::{Disassembly, Interpreter, Machine, Run};
+pub use machine::{Disassembly, Interpreter, Machine, Run, run_fast};
 pub use observer::{Access, Call, Observer, Place, Unobserved};
 pub use program::{Flow, Instruction, Listing, Program, Symbol, SymbolKind};
 pub use recording::{Recorder, Recording, Replay};

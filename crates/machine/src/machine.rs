@@ -4,7 +4,7 @@ use std::any::Any;
 
 use convention::Layout;
 
-use crate::{Address, Backend, Host, Observer, Register, Stop, Unobserved, Word};
+use crate::{Address, Backend, FUSES, Host, Observer, Register, Stop, Unobserved, Word};
 
 /// A machine with a program in it.
 pub trait Machine: Run + Any + Send {
@@ -70,17 +70,54 @@ pub struct Disassembly {
     pub text: String,
 }
 
-/// A backend's one loop. It gives the backend [`Run`].
+/// A backend's two ways of running instructions. They give it [`Run`].
 pub trait Interpreter: Clone {
     const BACKEND: &'static Backend;
 
-    /// Runs at most `budget` instructions.
+    /// The plain loop. Runs at most `budget` instructions, one at a time.
     fn interpret<O: Observer + ?Sized>(
         &mut self,
         host: &mut dyn Host,
         observer: &mut O,
         budget: u64,
     ) -> Stop;
+
+    /// The [fast path](crate::fusion), if it has one. Runs for as long as all is ordinary, and
+    /// gives what is left of the `budget`: nothing, if the observer wants a pause.
+    fn run_fused<O: Observer, const IS_WATCHED: bool>(
+        &mut self,
+        _: &mut dyn Host,
+        _: &mut O,
+        budget: u64,
+    ) -> u64 {
+        budget
+    }
+}
+
+/// Runs at most `budget` instructions: on the fast path where it can, and else with `interpret`.
+#[inline]
+pub fn run_fast<M: Interpreter, O: Observer, const IS_WATCHED: bool>(
+    machine: &mut M,
+    host: &mut dyn Host,
+    observer: &mut O,
+    budget: u64,
+    interpret: impl Fn(&mut M, &mut dyn Host, &mut O, u64) -> Stop,
+) -> Stop {
+    if !FUSES {
+        return interpret(machine, host, observer, budget);
+    }
+    let mut left = budget;
+    loop {
+        left = machine.run_fused::<O, IS_WATCHED>(host, observer, left);
+        if left == 0 && observer.wants_pause() {
+            return Stop::Paused;
+        }
+        let stop = interpret(machine, host, observer, left.min(1));
+        if stop != Stop::Paused || left <= 1 || observer.wants_pause() {
+            return stop;
+        }
+        left -= 1;
+    }
 }
 
 /// [`Interpreter`] in the forms that a `dyn Machine` can offer.
@@ -95,7 +132,7 @@ pub trait Run {
 
 impl<M: Interpreter + Machine> Run for M {
     fn run(&mut self, host: &mut dyn Host, budget: u64) -> Stop {
-        self.interpret(host, &mut Unobserved, budget)
+        run_fast::<_, _, false>(self, host, &mut Unobserved, budget, Self::interpret)
     }
 
     fn observe(&mut self, host: &mut dyn Host, observer: &mut dyn Observer, budget: u64) -> Stop {

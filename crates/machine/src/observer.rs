@@ -62,7 +62,7 @@ impl Call {
 
 #[allow(unused_variables)]
 pub trait Observer {
-    /// False only where every event is ignored. A machine may then fuse instructions.
+    /// False only where every event is ignored.
     #[inline]
     fn watches(&self) -> bool {
         true
@@ -71,6 +71,12 @@ pub trait Observer {
     /// The instruction at `address` is about to run.
     #[inline]
     fn step(&mut self, address: Address) {}
+
+    /// The same from the fast path, which also knows the instruction's position in the listing.
+    #[inline]
+    fn step_at(&mut self, position: usize, address: Address) {
+        self.step(address);
+    }
 
     /// The instruction that was last announced has changed nothing, and will be announced again.
     #[inline]

@@ -147,7 +147,7 @@ impl Cpu {
                 return self.follow(control, index);
             }
             _ => {
-                self.jump = Jump::decide(i, at.address, datapath)?;
+                self.jump = Jump::decide(i.op, i, at.address, datapath)?;
                 return Ok(if self.jump.is_some() { index + 1 } else { index + 2 });
             }
         }
@@ -225,15 +225,10 @@ impl Interpreter for Cpu {
         let text = Arc::clone(&self.text);
         self.steps.allow(budget);
         loop {
-            let mut singly = self.steps.left();
-            if machine::FUSES && !observer.watches() && self.jump.is_none() {
-                let Self { registers, memory, pc, fused, steps, .. } = self;
-                fuse::run(fused, &text, registers, memory, pc, steps);
-                singly = self.steps.left().min(1);
-            }
+            let left = self.steps.left();
             let outcome = match self.jump {
-                Some(_) => self.run_slot(&text, host, observer, singly),
-                None => self.run_singly(&text, host, observer, singly),
+                Some(_) => self.run_slot(&text, host, observer, left),
+                None => self.run_singly(&text, host, observer, left),
             };
             match outcome {
                 Ok(()) if self.steps.left() == 0 => return Stop::Paused,
@@ -241,6 +236,24 @@ impl Interpreter for Cpu {
                 Err(stop) => return stop,
             }
         }
+    }
+
+    #[inline]
+    fn run_fused<O: Observer, const IS_WATCHED: bool>(
+        &mut self,
+        _: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> u64 {
+        self.steps.allow(budget);
+        if self.exit_status.is_none() && self.jump.is_none() {
+            let Self { fused, text, registers, memory, pc, steps, .. } = self;
+            let core = fuse::Core::new(registers, memory.resident(), text, observer);
+            let mut index = Text::index(*pc);
+            self.jump = fused.run::<_, IS_WATCHED>(core, &mut index, steps).jump;
+            *pc = Text::address(index);
+        }
+        self.steps.left()
     }
 }
 

@@ -4,11 +4,12 @@
 //! is in place at the call, and a frame that is freed there is gone at the return.
 
 use machine::{Address, Call, Observer, Place, Word};
+use system::Bus;
 
 use crate::datapath::Datapath;
 use crate::execute::{Control, Position};
 use crate::fault::Cause;
-use crate::instruction::Instruction;
+use crate::instruction::{Instruction, Op};
 use crate::text::Text;
 
 /// A jump that waits for its slot.
@@ -34,18 +35,22 @@ struct Deferring<'o, O: ?Sized> {
 }
 
 impl<O: Observer + ?Sized> Observer for Deferring<'_, O> {
+    #[inline(always)]
     fn uses(&mut self, place: Place) {
         self.observer.uses(place);
     }
 
+    #[inline(always)]
     fn write(&mut self, place: Place, value: Word) {
         self.observer.write(place, value);
     }
 
+    #[inline(always)]
     fn call(&mut self, _: Call) {
         self.transfer = Transfer::Call;
     }
 
+    #[inline(always)]
     fn leave(&mut self, _: Address, is_certain: bool) {
         self.transfer = Transfer::Return { is_certain };
     }
@@ -53,26 +58,26 @@ impl<O: Observer + ?Sized> Observer for Deferring<'_, O> {
 
 impl Jump {
     /// Runs the jump at `address`. None if it is a branch-likely that skips its slot.
-    pub fn decide<O: Observer + ?Sized>(
+    #[inline(always)]
+    pub fn decide<O: Observer + ?Sized, M: Bus>(
+        op: Op,
         instruction: Instruction,
         address: Address,
-        Datapath(system::Datapath { registers, memory, observer }): Datapath<O>,
+        Datapath(system::Datapath { registers, memory, observer }): Datapath<O, M>,
     ) -> Result<Option<Self>, Cause> {
         // Seen from the slot, the link leads past it. The target is checked when the jump lands.
         let at = Position { address: address + 4, text_length: usize::MAX };
         let observer = &mut Deferring { observer, transfer: Transfer::Plain };
-        let target = match Datapath::new(registers, memory, observer).execute(
-            instruction.op,
-            instruction,
-            at,
-        )? {
+        let control = Datapath::new(registers, memory, observer).execute(op, instruction, at)?;
+        let target = match control {
             Control::Jump(index) => Some(Text::address(index)),
-            _ if instruction.op.is_likely() => return Ok(None),
+            _ if op.is_likely() => return Ok(None),
             _ => None,
         };
         Ok(Some(Self { slot: at.address, target, transfer: observer.transfer }))
     }
 
+    #[inline(always)]
     pub fn land<O: Observer + ?Sized>(
         self,
         text_length: usize,

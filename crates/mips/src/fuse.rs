@@ -1,14 +1,15 @@
 //! The fast path.
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
-use machine::{Address, Observer, Unobserved, Word};
-use system::{Memory, Registers, Resident, SINK};
+use machine::fusion::{Code, Fuse, Patterns, Transfer, Went};
+use machine::{Address, Observer, Word};
+use system::{Registers, Resident, SINK};
 
 use crate::datapath::Datapath;
+use crate::delay::Jump;
 use crate::execute::{Control, Position};
 use crate::instruction::{Instruction, Op};
 use crate::register::{SP, ZERO};
-use crate::sequences::{Role, SEQUENCES, Shape};
+use crate::sequences::{Role, SEQUENCES, Shape, WATCHED};
 use crate::text::Text;
 
 /// Here a branch or a jump has the position of its target, and not the address.
@@ -17,10 +18,8 @@ pub type Member = (Instruction, Role);
 pub fn code(text: &Text) -> Code<Member> {
     let member = |(index, &i): (usize, &Instruction)| {
         let is_slot = index > 0 && text.is_delayed(index - 1);
-        // If its slot must be left to the plain loop, that runs the jump again.
-        let may_repeat = i.op != Op::Jalr || i.d != i.s;
         let (i, role) = match (text.is_delayed(index), is_slot) {
-            (true, false) if may_repeat => (i, Role::Delayed),
+            (true, false) => (i, Role::Delayed),
             (_, true) => (text.plain[index], Role::Slot),
             (_, false) => (text.plain[index], Role::Plain),
         };
@@ -35,45 +34,40 @@ fn simplify(i: Instruction, text_length: usize) -> Instruction {
     let target = Text::index(i.n as Address);
     let addi = |s, n| Instruction { op: Op::Addi, s, t: ZERO, n, ..i };
     match (i.op, i.moved(), i.constant()) {
-        (Op::Sll, ..) if i.n == 0 => addi(i.t, 0),
         (_, Some(from), _) => addi(from, 0),
         (_, _, Some(constant)) => addi(ZERO, constant),
         (Op::Addiu, ..) => addi(i.s, i.n),
         (op, ..) if !op.has_target() => i,
         _ if target > text_length => Instruction::new(Op::Word),
-        (op, ..) => {
-            Instruction { op: if i.always_jumps() { Op::J } else { op }, n: target as Word, ..i }
-        }
+        (op, ..) => Instruction {
+            op: if i.always_jumps() && i.s == ZERO { Op::J } else { op },
+            n: target as Word,
+            ..i
+        },
     }
 }
 
-#[inline(never)]
-pub fn run(
-    code: &Code<Member>,
-    text: &Text,
-    registers: &mut Registers,
-    memory: &mut Memory,
-    pc: &mut Address,
-    steps: &mut Steps,
-) {
-    let (memory, text_length, observer) = (memory.resident(), text.plain.len(), &mut Unobserved);
-    let core =
-        Core { registers, memory, text_length, landing: None, delayed: Transfer::Jump, observer };
-    let mut index = Text::index(*pc);
-    if code.run(core, &mut index, steps).landing.is_some() {
-        (index, steps.taken) = (index - 1, steps.taken - 1);
-    }
-    *pc = Text::address(index);
-}
-
-struct Core<'a, O: ?Sized> {
+pub struct Core<'a, O: ?Sized> {
     registers: &'a mut Registers,
     memory: Resident<'a>,
     text_length: usize,
-    /// Between a jump and its delay slot, what the jump has decided.
-    landing: Option<Went>,
+    /// The one in whose delay slot it stands, and what kind that was.
+    pub jump: Option<Jump>,
     delayed: Transfer,
     observer: &'a mut O,
+}
+
+impl<'a, O: ?Sized> Core<'a, O> {
+    #[inline(always)]
+    pub fn new(
+        registers: &'a mut Registers,
+        memory: Resident<'a>,
+        text: &Text,
+        observer: &'a mut O,
+    ) -> Self {
+        let text_length = text.plain.len();
+        Self { registers, memory, text_length, jump: None, delayed: Transfer::Jump, observer }
+    }
 }
 
 impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
@@ -82,6 +76,7 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
     type Observer = O;
 
     const SEQUENCES: Patterns<Shape> = SEQUENCES;
+    const WATCHED: Patterns<Shape> = WATCHED;
 
     #[inline]
     fn fits((op, wanted): Shape, &(i, role): &Member, _: bool) -> bool {
@@ -93,7 +88,7 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
     fn step(&mut self, (op, role): Shape, member: &Member, index: usize) -> Option<Went> {
         let mut i = Instruction { op, ..member.0 };
         let mut at = Position { address: Text::address(index), text_length: self.text_length };
-        self.observer.step(at.address);
+        self.observer.step_at(index, at.address);
         if op.has_target() {
             // `simplify` has checked it already.
             (i.n, at.text_length) = (Text::address(i.n as usize) as Word, usize::MAX);
@@ -101,23 +96,27 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
         if role == Role::Stack {
             (i.s, i.d) = (SP, if op == Op::Addi { SP } else { i.d });
         }
-        if role == Role::Delayed {
-            // Seen from the slot, the link leads past it.
-            at.address += 4;
-        }
         let mut datapath = Datapath::new(self.registers, &mut self.memory, self.observer);
-        let went = match datapath.execute(op, i, at) {
-            Ok(Control::Next) => Went::On,
-            Ok(Control::Jump(target)) => Went::To(target),
-            _ => return None,
-        };
-        match role {
-            Role::Plain | Role::Stack => Some(went),
-            Role::Delayed => {
-                (self.landing, self.delayed) = (Some(went), transfer(op));
-                Some(Went::On)
+        if role == Role::Delayed {
+            // Once the slot has run, it is too late to decline.
+            let is_computed = matches!(op, Op::Jr | Op::Jalr);
+            if is_computed && Text::index(datapath.get(i.s) as Address) > self.text_length {
+                return None;
             }
-            Role::Slot => Some(self.landing.take().unwrap_or(Went::On)),
+            self.jump = Jump::decide(op, i, at.address, datapath).ok()?;
+            self.delayed = transfer(op);
+            return Some(Went::On);
+        }
+        let mut control = datapath.execute(op, i, at).ok()?;
+        if role == Role::Slot
+            && let Some(jump) = self.jump.take()
+        {
+            control = jump.land(usize::MAX, self.observer).ok()?;
+        }
+        match control {
+            Control::Next => Some(Went::On),
+            Control::Jump(target) => Some(Went::To(target)),
+            _ => None,
         }
     }
 

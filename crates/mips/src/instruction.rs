@@ -32,6 +32,7 @@ impl Instruction {
             Op::Add | Op::Addu | Op::Or if self.s == ZERO => Some(self.t),
             Op::Add | Op::Addu | Op::Or | Op::Sub | Op::Subu if self.t == ZERO => Some(self.s),
             Op::Addi | Op::Addiu | Op::Ori if self.n == 0 => Some(self.s),
+            Op::Sll if self.n == 0 => Some(self.t),
             _ => None,
         }
     }
@@ -141,6 +142,7 @@ macro_rules! instructions {
 
         impl Op {
             /// Its operands, in the order in which they are written.
+            #[inline]
             pub const fn fields(self) -> &'static [Field] {
                 match self {
                     $(Op::$op => &[$($field),*],)*

@@ -133,3 +133,25 @@ pub const SEQUENCES: Patterns<Shape> = Patterns(&[
     &[slot![Lwc1, Swc1, Ldc1, Sdc1, Mtc1, Mfc1, Mthc1, Mfhc1, CvtSW, CvtDW, CvtSD, CvtDS]],
     &[slot![AddS, SubS, MulS, DivS, MovS, CLtS, CLeS, AddD, SubD, MulD, DivD, MovD, CLtD, CLeD]],
 ]);
+
+pub const WATCHED: Patterns<Shape> = Patterns(&[
+    &[LESS, BRANCH],
+    &[any![Addi], any![Addi, Addu, Lw, Beq, Bne, Jal]],
+    &[any![Lw, Sll], any![Addi, Addu]],
+    &[SAVE, SAVE],
+    &[RESTORE, RESTORE],
+    &[MOVE_SP],
+    &[SAVE],
+    &[RESTORE],
+    &[COMMON],
+    &[OTHER],
+    &[LESS],
+    &[BYTE],
+    &[LEAP],
+    &[any![Blez, Bgtz, Bltz, Bgez, Jalr, Bc1t, Bc1f, Teq, Movz, Movn]],
+    &[any![Nor, Xori, Sltiu, Sllv, Srlv, Srav, Lh, Lhu, Sh, Mult, Multu, Div, Divu, Mfhi, Mflo]],
+    &[any![Lwc1, Swc1, Mtc1, Mfc1, CvtSW, AddS, SubS, MulS, DivS, MovS, CLtS, CLeS]],
+    &[any![Ldc1, Sdc1, CvtDW, AddD, SubD, MulD, DivD, MovD, CLtD, CLeD]],
+    &[delayed![Beq, Bne, Blez, Bgtz, Bltz, Bgez, J, Jal, Jr, Jalr]],
+    &[slot![Addi, Addu, Subu, Andi, Sll, Sra, Slt, Slti, Sltu, Lw, Lb, Lbu, Sw, Sb]],
+]);

@@ -3,20 +3,20 @@
 use std::sync::{Arc, OnceLock};
 
 use library::Library;
-use machine::fusion::{Code, Steps, Went};
+use machine::fusion::{Code, Steps};
 use machine::{
-    Address, Backend, Call, Disassembly, Host, Input, Interpreter, Machine, Observer, Register,
-    Stop, Word,
+    Address, Backend, Disassembly, Host, Input, Interpreter, Machine, Observer, Register, Stop,
+    Word,
 };
 
-use crate::convention::{A, SCREEN};
-use crate::execute::{Core, RAM_WORDS, Ram, SP_CELL, TARGET_CELL, cell_of, signed};
-use crate::fault::Cause;
-use crate::fuse::{self, Member};
+use crate::convention::A;
+use crate::execute::{Core, RAM_WORDS, Ram, cell_of, signed};
+use crate::fuse::{self, Fused, Member};
 use crate::guest::HEAP_START;
 use crate::instruction::Instruction;
+use crate::marked;
 use crate::ports::{Devices, Keyboard};
-use crate::rom::{Harness, Mark, Opening, Rom, Slot, Transfer};
+use crate::rom::{Harness, Rom};
 
 #[derive(Clone)]
 pub struct Cpu {
@@ -82,18 +82,8 @@ impl Interpreter for Cpu {
             rom,
         };
         let (mut pc, steps) = (self.pc, &mut self.steps);
-        let fused = self.fused.get_or_init(|| fuse::code(rom));
         steps.allow(budget);
         let stop = loop {
-            let (before, mut position) = (steps.taken, pc.into());
-            match observer.watches() {
-                true => fuse::watch(fused, rom, &mut core, &mut position, steps, observer),
-                false => fuse::run(fused, rom, &mut core, &mut position, steps),
-            }
-            pc = position as u16;
-            if steps.taken > before && observer.wants_pause() {
-                break Stop::Paused;
-            }
             let Some(slot) = rom.fetch(pc) else {
                 pc = rom.end;
                 break Stop::Halted(0);
@@ -101,7 +91,8 @@ impl Interpreter for Cpu {
             if steps.left() == 0 {
                 break Stop::Paused;
             }
-            let next = match step(&mut core, pc, slot, &mut devices, observer) {
+            observer.step(pc.into());
+            let next = match marked::step(&mut core, pc, slot, rom, &mut devices, observer) {
                 Ok(next) => next,
                 Err(stop) => break stop,
             };
@@ -119,79 +110,22 @@ impl Interpreter for Cpu {
         (self.a, self.d, self.pc) = (core.a, core.d, pc);
         stop
     }
-}
 
-/// Runs one instruction, between the events that its mark calls for. Gives the next one's address.
-#[inline(always)]
-fn step<O: Observer + ?Sized>(
-    core: &mut Core,
-    address: u16,
-    slot: &Slot,
-    devices: &mut Devices,
-    observer: &mut O,
-) -> Result<u16, Stop> {
-    let rom = devices.rom;
-    observer.step(address.into());
-    let mut is_return = false;
-    if let Some(mark) = &slot.mark {
-        open(core, mark, observer)?;
-        is_return = mark.jump == Some(Transfer::Leave) && core.would_jump(slot.instruction);
-        if is_return {
-            // A player's CALL may put its return label anywhere after its jump.
-            observer.leave(rom.mark(core.a).tail.map_or(core.a, |tail| tail.start).into(), true);
-        }
+    #[inline]
+    fn run_fused<O: Observer, const IS_WATCHED: bool>(
+        &mut self,
+        _: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> u64 {
+        self.steps.allow(budget);
+        let code = self.fused.get_or_init(|| fuse::code(&self.rom));
+        let (core, mut pc) = (Core { a: self.a, d: self.d, ram: &mut self.ram }, self.pc.into());
+        let fused = Fused::new(core, &self.rom, observer);
+        let Core { a, d, .. } = code.run::<_, IS_WATCHED>(fused, &mut pc, &mut self.steps).core;
+        (self.a, self.d, self.pc) = (a, d, pc as u16);
+        self.steps.left()
     }
-    let went = core.execute(slot.instruction, is_return, devices, observer)?;
-    let next = match went {
-        Went::On => address.wrapping_add(1),
-        Went::To(target) => target as u16,
-    };
-    if let Some(mark) = &slot.mark {
-        if mark.jump == Some(Transfer::Enter) && went != Went::On {
-            observer.enter(Address::from(address) + 1);
-        } else if mark.tail.is_some_and(|tail| tail.end == next)
-            || (is_return && ends_call_without_tail(rom, next))
-        {
-            observer.resume();
-        }
-    }
-    Ok(next)
-}
-
-/// Checks and announces the expansion that starts here, if one does.
-#[inline(always)]
-fn open<O: Observer + ?Sized>(core: &Core, mark: &Mark, observer: &mut O) -> Result<(), Cause> {
-    let sp = core.cell(SP_CELL);
-    if mark.needs_stack && sp == 0 {
-        return Err(Cause::NoStack);
-    }
-    match mark.opens {
-        Some(Opening::Call { .. } | Opening::CallPointer { .. }) if u32::from(sp) >= SCREEN => {
-            return Err(Cause::CallOnFullStack { sp });
-        }
-        Some(Opening::Call { target, values }) => {
-            observer.call(Call { target: target.into(), values: values.map(u32::from), links: 0 });
-        }
-        Some(Opening::CallPointer { values }) => {
-            let target = core.cell(TARGET_CELL).into();
-            if target == 0 {
-                return Err(Cause::NullCall);
-            }
-            observer.call(Call { target, values: values.map(u32::from), links: 0 });
-        }
-        Some(Opening::Reach { pointer, index, access }) => {
-            let base = cell_of(pointer).map_or(0, |cell| core.cell(cell));
-            observer.reach(pointer, base.wrapping_add(index).into(), access);
-        }
-        None => {}
-    }
-    Ok(())
-}
-
-/// Whether `address` follows a CALL whose jump is its last instruction.
-fn ends_call_without_tail(rom: &Rom, address: u16) -> bool {
-    rom.mark(address).tail.is_none()
-        && rom.mark(address.wrapping_sub(1)).jump == Some(Transfer::Enter)
 }
 
 impl Machine for Cpu {

@@ -1,15 +1,16 @@
 //! The fast path. It leaves to the plain loop whatever meets a port, jumps out of the program or
-//! may halt, and any instruction whose mark has something to check or to tell.
+//! may halt.
 
 use std::hint::cold_path;
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
-use machine::{Observer, Unobserved};
+use machine::Observer;
+use machine::fusion::{Code, Fuse, Patterns, Transfer, Went};
 
 use crate::convention::SCREEN;
 use crate::execute::{Bus, Core, Ram, SP_CELL};
-use crate::instruction::{Computation, Destinations, Instruction};
-use crate::ports;
+use crate::fault::Cause;
+use crate::instruction::{Computation, Instruction};
+use crate::marked;
 use crate::rom::{Opening, Rom};
 use crate::sequences::{self, Shape};
 
@@ -55,36 +56,17 @@ fn role(rom: &Rom, address: u16) -> Role {
     }
 }
 
-#[inline(never)]
-pub fn run(code: &Code<Member>, rom: &Rom, core: &mut Core, pc: &mut usize, steps: &mut Steps) {
-    let Core { a, d, .. } = code.run(Fused::new(core, rom, &mut Unobserved), pc, steps).core;
-    (core.a, core.d) = (a, d);
-}
-
-#[inline]
-pub fn watch<O: Observer + ?Sized>(
-    code: &Code<Member>,
-    rom: &Rom,
-    core: &mut Core,
-    pc: &mut usize,
-    steps: &mut Steps,
-    observer: &mut O,
-) {
-    let Core { a, d, .. } = code.watch(Fused::new(core, rom, observer), pc, steps).core;
-    (core.a, core.d) = (a, d);
-}
-
-struct Fused<'a, O: ?Sized> {
-    core: Core<'a>,
+pub struct Fused<'a, O: ?Sized> {
+    pub core: Core<'a>,
+    rom: &'a Rom,
     bus: Ordinary,
     observer: &'a mut O,
 }
 
 impl<'a, O: ?Sized> Fused<'a, O> {
     #[inline(always)]
-    fn new(core: &'a mut Core, rom: &Rom, observer: &'a mut O) -> Self {
-        let bus = Ordinary { last_target: rom.last_target() };
-        Self { core: Core { a: core.a, d: core.d, ram: core.ram }, bus, observer }
+    pub fn new(core: Core<'a>, rom: &'a Rom, observer: &'a mut O) -> Self {
+        Self { core, rom, bus: Ordinary { last_target: rom.last_target() }, observer }
     }
 }
 
@@ -106,29 +88,31 @@ impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
             Shape::Number => is_ordinary && is_number,
             Shape::CallOpening => role == Role::OpensCall && is_number,
             Shape::Any => is_ordinary,
+            Shape::Marked => role == Role::Marked || (role == Role::OpensCall && is_number),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&mut self, shape: Shape, member: &Member, address: usize) -> Option<Went> {
-        let Self { core, bus, observer } = self;
+        let Self { core, rom, bus, observer } = self;
+        observer.step_at(address, address as u32);
         let instruction = match shape {
             Shape::Word(word) => Instruction::decode(word)?,
             Shape::Jmp(_) => JMP,
             Shape::CallOpening if u32::from(core.cell(SP_CELL)) >= SCREEN => return None,
             Shape::Number | Shape::CallOpening => Instruction::Constant(member.word),
-            Shape::Any => Instruction::decode(member.word)?,
+            Shape::Any | Shape::Marked => rom.slots[address].instruction,
         };
-        if let Instruction::Compute(computation) = instruction {
-            let may_halt = computation.jump.is_some()
-                && computation.is_idle()
-                && (address as u16).wrapping_sub(core.a) <= 1;
-            // An observer must not hear the start of an instruction that the bus then refuses.
-            if may_halt || (observer.watches() && bus.may_refuse(computation, core.a)) {
-                return None;
-            }
+        let may_halt = matches!(instruction, Instruction::Compute(it) if it.jump.is_some() && it.is_idle())
+            && (address as u16).wrapping_sub(core.a) <= 1;
+        if may_halt {
+            return None;
         }
-        observer.step(address as u32);
+        if let Shape::Marked = shape {
+            let slot = &rom.slots[address];
+            let next = marked::step(core, address as u16, slot, rom, bus, *observer).ok()?;
+            return Some(Went::To(next.into()));
+        }
         core.execute(instruction, false, bus, *observer).ok()
     }
 
@@ -151,13 +135,9 @@ struct Ordinary {
     last_target: u16,
 }
 
-impl Ordinary {
-    #[inline(always)]
-    fn may_refuse(&self, computation: Computation, a: u16) -> bool {
-        computation.reads_memory && ports::is_input(a)
-            || computation.destinations.include(Destinations::MEMORY) && ports::is_output(a)
-            || computation.jump.is_some() && self.allow_jump(a).is_err()
-    }
+/// The plain loop meets the same cause, and words it.
+impl From<Cause> for () {
+    fn from(_: Cause) {}
 }
 
 impl Bus for Ordinary {

@@ -12,6 +12,7 @@ mod fault;
 mod fuse;
 pub mod guest;
 mod instruction;
+mod marked;
 mod ports;
 mod program;
 mod rom;

@@ -20,6 +20,8 @@ pub enum Shape {
     Jmp(Transfer),
     /// Any instruction, decoded as it runs.
     Any,
+    /// The same, with the events of its mark.
+    Marked,
 }
 
 /// One pattern, of these one after the other.
@@ -86,18 +88,30 @@ pub const PLAIN: Patterns<Shape> = Patterns(&[
     ANY,
 ]);
 
-/// Those of an observed run. Each instruction still gives all its events, but which those are is
-/// settled at compile time. The table is short because every observer gets a copy of it.
+/// Those of a checked run. An instruction with a mark stands alone, and so splits its macro.
 pub const WATCHED: Patterns<Shape> = Patterns(&[
+    join![D_GETS_M, NUMBER, OFFSET, D_GETS_M, PUSH_D],
+    join![GET_SP, PUT_LOCALS, NUMBER, ADD_A, PUT_SP],
+    join![POP_D, TOP, ADD_OR_SUBTRACT],
+    join![VALUE_OR_LOAD, PUSH_D],
+    join![POP_D, STORE],
+    POINT_ARGS,
     PUSH_D,
+    LONG_PUSH_D,
     POP_D,
+    POP_A,
     TOP,
-    VALUE_OR_LOAD,
-    STORE,
-    join![NUMBER, OFFSET],
+    PUT_SP,
+    join![NUMBER, ON_A_CELL],
+    join![NUMBER, POINT],
+    join![NUMBER, COUNT],
+    join![NUMBER, JUMP],
     NUMBER,
-    LOAD_OR_STORE_M,
+    THROUGH,
+    XOR_M,
+    TAKE_FROM_M,
     ANY,
+    &[&[Shape::Marked]],
 ]);
 
 type Part = Pattern<Shape>;

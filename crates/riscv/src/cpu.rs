@@ -156,20 +156,25 @@ impl Interpreter for Cpu {
             return Stop::Halted(status);
         }
         let text = Arc::clone(&self.text);
+        self.run_singly(&text, host, observer, budget).err().unwrap_or(Stop::Paused)
+    }
+
+    #[inline]
+    fn run_fused<O: Observer, const IS_WATCHED: bool>(
+        &mut self,
+        _: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> u64 {
         self.steps.allow(budget);
-        loop {
-            let mut singly = self.steps.left();
-            if machine::FUSES && !observer.watches() {
-                let Self { fused, registers, memory, pc, steps, .. } = self;
-                fuse::run(fused, text.extent, registers, memory, pc, steps);
-                singly = self.steps.left().min(1);
-            }
-            match self.run_singly(&text, host, observer, singly) {
-                Ok(()) if self.steps.left() == 0 => return Stop::Paused,
-                Ok(()) => {}
-                Err(stop) => return stop,
-            }
+        if self.exit_status.is_none() {
+            let Self { fused, text, registers, memory, pc, steps, .. } = self;
+            let (text, mut index) = (text.extent, text.extent.index(*pc));
+            let core = fuse::Core { registers, memory: memory.resident(), text, observer };
+            fused.run::<_, IS_WATCHED>(core, &mut index, steps);
+            *pc = text.address(index);
         }
+        self.steps.left()
     }
 }
 

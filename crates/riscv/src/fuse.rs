@@ -1,14 +1,14 @@
 //! The fast path.
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Transfer, Went};
-use machine::{Address, Observer, Unobserved, Word};
-use system::{Memory, Registers, Resident, SINK};
+use machine::fusion::{Code, Fuse, Patterns, Transfer, Went};
+use machine::{Address, Observer, Word};
+use system::{Registers, Resident, SINK};
 
 use crate::datapath::Datapath;
 use crate::field::Field;
 use crate::instruction::{Instruction, Op};
 use crate::register::ZERO;
-use crate::sequences::SEQUENCES;
+use crate::sequences::{SEQUENCES, WATCHED};
 use crate::text::{Control, Extent, Text};
 
 /// Here a branch or `jal` has the position of its target, and not the address.
@@ -30,7 +30,9 @@ fn simplify(i: Instruction, pc: Address, text: Extent) -> Instruction {
         (Op::Auipc, ..) => addi(ZERO, (i.n << 12).wrapping_add_unsigned(pc)),
         (op, ..) if !has_target(op) => i,
         _ if target > text.length => Instruction::new(Op::Word),
-        _ if i.always_jumps() => Instruction { n: target as Word, ..Instruction::new(Op::Beq) },
+        _ if i.always_jumps() && i.s == ZERO => {
+            Instruction { n: target as Word, ..Instruction::new(Op::Beq) }
+        }
         _ => Instruction { n: target as Word, ..i },
     }
 }
@@ -40,26 +42,11 @@ const fn has_target(op: Op) -> bool {
     matches!(op.fields(), [.., Field::Near | Field::Far])
 }
 
-#[inline(never)]
-pub fn run(
-    code: &Code<Instruction>,
-    text: Extent,
-    registers: &mut Registers,
-    memory: &mut Memory,
-    pc: &mut Address,
-    steps: &mut Steps,
-) {
-    let core = Core { registers, memory: memory.resident(), text, observer: &mut Unobserved };
-    let mut index = text.index(*pc);
-    code.run(core, &mut index, steps);
-    *pc = text.address(index);
-}
-
-struct Core<'a, O: ?Sized> {
-    registers: &'a mut Registers,
-    memory: Resident<'a>,
-    text: Extent,
-    observer: &'a mut O,
+pub struct Core<'a, O: ?Sized> {
+    pub registers: &'a mut Registers,
+    pub memory: Resident<'a>,
+    pub text: Extent,
+    pub observer: &'a mut O,
 }
 
 impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
@@ -68,6 +55,7 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
     type Observer = O;
 
     const SEQUENCES: Patterns<Op> = SEQUENCES;
+    const WATCHED: Patterns<Op> = WATCHED;
 
     #[inline]
     fn fits(op: Op, instruction: &Instruction, _: bool) -> bool {
@@ -82,7 +70,7 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
             (i.n, text.length) = (text.address(i.n as usize) as Word, usize::MAX);
         }
         let pc = text.address(index);
-        self.observer.step(pc);
+        self.observer.step_at(index, pc);
         match Datapath::new(self.registers, &mut self.memory, self.observer)
             .execute(op, i, pc, text)
         {

@@ -106,6 +106,7 @@ macro_rules! instructions {
 
         impl Op {
             /// Its operands, in the order in which they are written.
+            #[inline]
             pub const fn fields(self) -> &'static [Field] {
                 match self {
                     $(Op::$op => &[$($field),*],)*

@@ -60,3 +60,18 @@ pub const SEQUENCES: Patterns<Op> = Patterns(&[
     &[&[FaddS, FsubS, FmulS, FdivS, FmaddS, FsgnjS, FltS, FleS]],
     &[&[FaddD, FsubD, FmulD, FdivD, FmaddD, FmsubD, FnmsubD, FsqrtD, FsgnjD, FltD, FleD]],
 ]);
+
+pub const WATCHED: Patterns<Op> = Patterns(&[
+    &[&[Addi], &[Addi, Add, Lw, Sw, Beq, Bne, Blt, Bge, Jal]],
+    &[&[Lw], &[Addi, Add, Lw]],
+    &[&[Sw], &[Addi, Sw]],
+    &[&[Slli], &[Add]],
+    &[COMMON],
+    &[OTHER],
+    &[LESS],
+    &[BYTE],
+    &[LEAP],
+    &[&[Ori, Xori, Sltiu, Sll, Srl, Sra, Lh, Lhu, Sh, Mulh, Mulhu, Div, Divu, Rem, Remu]],
+    &[&[Flw, Fsw, FaddS, FsubS, FmulS, FdivS, FmaddS, FsgnjS, FltS, FleS]],
+    &[&[Fld, Fsd, FaddD, FsubD, FmulD, FdivD, FmaddD, FsgnjD, FltD, FleD, FcvtDW]],
+]);

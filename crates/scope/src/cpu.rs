@@ -12,7 +12,6 @@ use machine::{
 use crate::convention::{OFFSET, TOP, entry_address, entry_at, stack_index};
 use crate::execute::Core;
 use crate::fault::{Cause, Trap};
-use crate::fuse;
 use crate::instruction::{Instruction, Opcode};
 use crate::memory::Memory;
 use crate::program::Code;
@@ -105,17 +104,25 @@ impl Interpreter for Cpu {
     ) -> Stop {
         self.steps.allow(budget);
         while self.steps.left() > 0 {
-            let mut singly = self.steps.left();
-            if machine::FUSES && !observer.watches() {
-                let Self { code, state, pc, steps, .. } = self;
-                fuse::run(&code.fused, code.instructions.len(), state, host, pc, steps);
-                singly = steps.left().min(1);
-            }
-            if let Err(stop) = self.run_singly(host, observer, singly) {
+            if let Err(stop) = self.run_singly(host, observer, self.steps.left()) {
                 return stop;
             }
         }
         Stop::Paused
+    }
+
+    #[inline]
+    fn run_fused<O: Observer, const IS_WATCHED: bool>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> u64 {
+        self.steps.allow(budget);
+        let Self { code, state, pc, steps, .. } = self;
+        let core = Core::new(state, code.instructions.len(), host, observer);
+        state.registers = code.fused.run::<_, IS_WATCHED>(core, pc, steps).registers;
+        self.steps.left()
     }
 }
 

@@ -1,25 +1,11 @@
 //! The fast path.
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
-use machine::{Address, Host, Observer, Unobserved};
+use machine::fusion::{Fuse, Patterns, Went};
+use machine::{Address, Observer};
 
 use crate::execute::Core;
 use crate::instruction::{Instruction, Opcode};
-use crate::sequences::SEQUENCES;
-use crate::state::State;
-
-#[inline(never)]
-pub fn run(
-    code: &Code<Instruction>,
-    targets: usize,
-    state: &mut State,
-    host: &mut dyn Host,
-    pc: &mut usize,
-    steps: &mut Steps,
-) {
-    state.registers =
-        code.run(Core::new(state, targets, host, &mut Unobserved), pc, steps).registers;
-}
+use crate::sequences::{SEQUENCES, WATCHED};
 
 impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
     type Instruction = Instruction;
@@ -27,6 +13,7 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
     type Observer = O;
 
     const SEQUENCES: Patterns<Opcode> = SEQUENCES;
+    const WATCHED: Patterns<Opcode> = WATCHED;
 
     #[inline]
     fn fits(opcode: Opcode, instruction: &Instruction, _: bool) -> bool {
@@ -40,7 +27,7 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&mut self, opcode: Opcode, instruction: &Instruction, pc: usize) -> Option<Went> {
-        self.observer.step(pc as Address);
+        self.observer.step_at(pc, pc as Address);
         // Without a host's reply a trap owns nothing, and dropping it would be a call.
         self.execute(opcode, instruction.operands, pc).map_err(std::mem::forget).ok()
     }

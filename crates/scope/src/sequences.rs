@@ -47,3 +47,13 @@ pub const SEQUENCES: Patterns<Opcode> = Patterns(&[
     &[COMPARISON],
     &[&[And, Or, Xor, ShiftLeft, ShiftRight, ShiftRightUnsigned]],
 ]);
+
+pub const WATCHED: Patterns<Opcode> = Patterns(&[
+    &[OPERAND, OPERAND],
+    &[&[PutStack, GetScope, PushStack, PopStack, GetStack, SetStack, AddStack, ClearStack]],
+    &[&[Scope, SetScope, PutScope, ScopeAddr, Load, Store]],
+    &[&[Goto, IfGoto, IfnGoto, Call, Return]],
+    &[ARITHMETIC],
+    &[COMPARISON],
+    &[&[And, Or, Xor, ShiftLeft, ShiftRight, ShiftRightUnsigned]],
+]);

@@ -17,7 +17,7 @@ pub static ISAS: &[Isa] = &[
 
 pub struct Isa {
     pub backend: &'static Backend,
-    /// The backend's loop, compiled together with the monitor so that events are not calls.
+    /// The backend's fast path, compiled together with the monitor so that events are not calls.
     pub(crate) monitored: fn(&mut dyn Machine, &mut dyn Host, &mut Monitor, u64) -> Stop,
 }
 
@@ -94,12 +94,11 @@ fn monitored<M: Interpreter + Machine>(
     monitor: &mut Monitor,
     budget: u64,
 ) -> Stop {
-    if machine::FUSES
-        && let Some(cpu) = (&mut *machine as &mut dyn Any).downcast_mut::<M>()
-    {
-        return cpu.interpret(host, monitor.observer_of::<M>(), budget);
-    }
-    machine.observe(host, monitor.observer(), budget)
+    let cpu = (machine as &mut dyn Any).downcast_mut::<M>().expect("it is this ISA's machine");
+    let observer = monitor.observer_of::<M>();
+    machine::run_fast::<_, _, true>(cpu, host, observer, budget, |cpu, host, observer, budget| {
+        cpu.observe(host, observer, budget)
+    })
 }
 
 /// The conventions that a comparison shows unasked, in the order of its columns: a machine's usual

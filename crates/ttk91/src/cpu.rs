@@ -152,12 +152,7 @@ impl Interpreter for Cpu {
         self.steps.allow(budget);
         self.blamed = None;
         while self.steps.left() > 0 {
-            let mut singly = self.steps.left().min(MOST_SINGLY);
-            if machine::FUSES && !observer.watches() {
-                fuse::run(&self.fused, &mut self.state, host, &mut self.pc, &mut self.steps);
-                singly = self.steps.left().min(1);
-            }
-            match self.run_singly(host, observer, singly) {
+            match self.run_singly(host, observer, self.steps.left().min(MOST_SINGLY)) {
                 Ok(()) | Err(Trap::Declined) => {}
                 Err(Trap::Halt) => return Stop::Halted(0),
                 Err(Trap::Fault(cause)) => return self.explain(cause),
@@ -165,6 +160,20 @@ impl Interpreter for Cpu {
             }
         }
         Stop::Paused
+    }
+
+    #[inline]
+    fn run_fused<O: Observer, const IS_WATCHED: bool>(
+        &mut self,
+        host: &mut dyn Host,
+        observer: &mut O,
+        budget: u64,
+    ) -> u64 {
+        self.steps.allow(budget);
+        let Self { fused, state, pc, steps, .. } = self;
+        let core = Core::<O, true>::new(state, host, observer);
+        state.registers = fused.run::<_, IS_WATCHED>(core, pc, steps).registers;
+        self.steps.left()
     }
 }
 

@@ -4,13 +4,12 @@
 
 use std::sync::Arc;
 
-use machine::fusion::{Code, Fuse, Patterns, Steps, Went};
-use machine::{Address, Host, Observer, Unobserved};
+use machine::fusion::{Code, Fuse, Patterns, Went};
+use machine::{Address, Observer};
 
 use crate::access::Core;
 use crate::instruction::{Instruction, Reg};
-use crate::sequences::{SEQUENCES, Shape};
-use crate::state::State;
+use crate::sequences::{SEQUENCES, Shape, WATCHED};
 
 /// It stands for whatever only the plain loop can run.
 const UNFUSED: Instruction = Instruction::HALT;
@@ -25,23 +24,13 @@ pub fn forget(code: &mut Arc<Code<Instruction>>, address: usize) {
     }
 }
 
-#[inline(never)]
-pub fn run(
-    code: &Code<Instruction>,
-    state: &mut State,
-    host: &mut dyn Host,
-    pc: &mut usize,
-    steps: &mut Steps,
-) {
-    state.registers = code.run(Core::new(state, host, &mut Unobserved), pc, steps).registers;
-}
-
 impl<O: Observer + ?Sized> Fuse for Core<'_, O, true> {
     type Instruction = Instruction;
     type Shape = Shape;
     type Observer = O;
 
     const SEQUENCES: Patterns<Shape> = SEQUENCES;
+    const WATCHED: Patterns<Shape> = WATCHED;
 
     #[inline]
     fn fits(
@@ -59,7 +48,7 @@ impl<O: Observer + ?Sized> Fuse for Core<'_, O, true> {
         let Shape { opcode, mode, may_index } = shape;
         let rj = if opcode.uses_stack() { Reg::Sp } else { instruction.rj };
         let ri = if may_index { instruction.ri } else { None };
-        self.observer.step(pc as Address);
+        self.observer.step_at(pc, pc as Address);
         // Without a host's reply a trap owns nothing, and dropping it would be a call.
         self.execute(opcode, rj, mode, ri, instruction.address, pc).map_err(std::mem::forget).ok()
     }

@@ -77,3 +77,16 @@ pub const SEQUENCES: Patterns<Shape> = Patterns(&[
     &[ON_COMPARISON],
     &[ON_REGISTER],
 ]);
+
+pub const WATCHED: Patterns<Shape> = Patterns(&[
+    &[PUSH, PUSH],
+    &[POP, POP],
+    &[shapes!(near(Comp)), ON_COMPARISON],
+    &[shapes!(fixed(Load Add Sub Mul Comp Push))],
+    &[shapes!(near(Load Store Add Sub Mul Div Mod And Or Xor Shl Shr Shra Comp Push Pop))],
+    &[shapes!(near(Addu Subu Mulu))],
+    &[shapes!(far(Load Store Add Sub Mul Comp Push Pushr Popr) indirect(Load))],
+    &[shapes!(fixed(Jump Call Exit))],
+    &[ON_COMPARISON],
+    &[ON_REGISTER],
+]);

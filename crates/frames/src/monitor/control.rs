@@ -116,8 +116,17 @@ impl Monitor {
     }
 
     /// Control has come from `self.previous` to `address`, which has `marks`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn arrive(&mut self, address: Address, marks: Marks) {
+        // Most marked steps are the first of a call, which `enter` has seen to.
+        let is_plain_entry = marks == ENTRY && self.previous == Sites::NOWHERE;
+        if !is_plain_entry && self.withdrawn != self.state.now.step {
+            self.follow_marks(address, marks);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_marks(&mut self, address: Address, marks: Marks) {
         let last =
             Moment { step: self.state.now.step - 1, address: self.sites.jump_site(self.previous) };
         if self.previous == Sites::NOWHERE {

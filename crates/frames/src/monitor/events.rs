@@ -3,6 +3,7 @@
 //! This is compiled into every instruction of a checked run. So each event makes a few quick tests,
 //! and whatever is rare is kept out of line.
 
+use std::hint::cold_path;
 use std::marker::PhantomData;
 
 use machine::convention::Stack;
@@ -10,7 +11,6 @@ use machine::{Access, Address, Call, Interpreter, Observer, Place, Register, Wor
 use ref_cast::RefCast;
 
 use super::Monitor;
-use crate::sites::{ENTRY, Sites};
 use crate::state::{Moment, Store, word_and_bytes};
 
 /// A monitor that is observing machine `M`.
@@ -87,11 +87,12 @@ impl<M: KnownStack> Events<M> {
         let slot = stack.slot(address);
         meter.count_write(state, slot);
         let register = from.and_then(Place::register);
-        let store = Store { slot, bytes, value, from: register, is_new: from.is_none() };
+        let is_new = from.is_none();
         if checker.minds_slot(state, slot) {
-            self.store_with_care(address, store);
+            cold_path();
+            self.store_with_care(address, Store { slot, bytes, value, from: register, is_new });
         } else {
-            state.store(store);
+            state.store(Store { slot, bytes, value, from: register, is_new });
         }
     }
 
@@ -117,11 +118,16 @@ impl<M: KnownStack> Events<M> {
 impl<M: KnownStack> Observer for Events<M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&mut self, address: Address) {
+        self.step_at(self.monitor.sites.position(address), address);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step_at(&mut self, position: usize, address: Address) {
         let monitor = &mut self.monitor;
         monitor.state.now = Moment { step: monitor.state.now.step + 1, address };
-        let marks = monitor.sites.visit(address);
-        // Most marked steps are the first of a call, which `enter` has seen to.
-        if marks != 0 && (marks != ENTRY || monitor.previous != Sites::NOWHERE) {
+        let marks = monitor.sites.visit(position);
+        if marks != 0 {
+            cold_path();
             monitor.arrive(address, marks);
         }
         monitor.previous = address;
@@ -131,6 +137,7 @@ impl<M: KnownStack> Observer for Events<M> {
         let now = &mut self.monitor.state.now;
         now.step -= 1;
         self.monitor.sites.forget_visit(now.address);
+        self.monitor.withdrawn = now.step + 1;
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
