@@ -32,6 +32,8 @@ pub struct Meter {
     writes: u64,
     peak_height: i64,
     booked_at: u64,
+    /// What `reads` was when the present instruction began.
+    reads_before: u64,
 
     max_level: u32,
     /// The first of the deepest calls: its function, and which call of it that was.
@@ -57,9 +59,19 @@ impl Meter {
             writes: 0,
             peak_height: state.shadow.height,
             booked_at: 0,
+            reads_before: 0,
             max_level: 0,
             deepest: None,
         }
+    }
+
+    #[inline(always)]
+    pub fn begin_step(&mut self) {
+        self.reads_before = self.reads;
+    }
+
+    pub fn withdraw_step(&mut self) {
+        self.reads = self.reads_before;
     }
 
     /// A push or a pop passes through the first free word, so that counts too.

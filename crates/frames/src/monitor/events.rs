@@ -131,13 +131,15 @@ impl<M: KnownStack> Observer for Events<M> {
             monitor.arrive(address, marks);
         }
         monitor.previous = address;
+        monitor.meter.begin_step();
     }
 
     fn withdraw(&mut self) {
-        let now = &mut self.monitor.state.now;
-        now.step -= 1;
-        self.monitor.sites.forget_visit(now.address);
-        self.monitor.withdrawn = now.step + 1;
+        let Monitor { state, sites, meter, withdrawn, .. } = &mut self.monitor;
+        *withdrawn = state.now.step;
+        state.now.step -= 1;
+        sites.forget_visit(state.now.address);
+        meter.withdraw_step();
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
