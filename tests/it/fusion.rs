@@ -31,7 +31,9 @@ fn agrees_with_single_steps_at_any_budget(program: &Loaded) {
     proptest!(config, |(budgets in budgets)| {
         let (mut fast, mut single) = (program.boot(), program.boot());
         let [mut fast_host, mut single_host] = [(); 2].map(|()| Buffers::new("9\n1\n"));
-        is_checked_as_in_single_steps(program, "9\n1\n", &budgets);
+        let [fast, single] = checked_both_ways(program, "9\n1\n", &budgets);
+        prop_assert_eq!(memory(&*fast.machine), memory(&*single.machine));
+
         for budget in budgets {
             let mut stops = (0..budget).map(|_| single.observe(&mut single_host, &mut Watcher, 1));
             let stop = stops.find(|stop| *stop != Stop::Paused).unwrap_or(Stop::Paused);
@@ -68,8 +70,8 @@ fn assembly_runs_as_in_single_steps(#[case] name: &str, #[case] convention: &str
     agrees_with_single_steps_at_any_budget(&workload(name, convention));
 }
 
-/// A checked run takes the fast path, unless it has a second observer.
-pub fn is_checked_as_in_single_steps(program: &Loaded, input: &str, budgets: &[u64]) {
+/// A checked run takes the fast path, unless it has a second observer. The two must agree.
+pub fn checked_both_ways(program: &Loaded, input: &str, budgets: &[u64]) -> [CheckedRun; 2] {
     let (mut fast, mut single) = (CheckedRun::new(program), CheckedRun::new(program));
     let [mut fast_host, mut single_host] = [(); 2].map(|()| Buffers::new(input));
     let seen = |run: &CheckedRun| {
@@ -87,6 +89,7 @@ pub fn is_checked_as_in_single_steps(program: &Loaded, input: &str, budgets: &[u
         }
     }
     assert_eq!(fast_host.output, single_host.output);
+    [fast, single]
 }
 
 /// Only a debug build counts dispatches.

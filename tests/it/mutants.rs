@@ -57,7 +57,7 @@ impl Score {
 
 /// What it prints, if it ends normally, and the rule and the position of the line of its first finding.
 fn check(program: &Loaded, input: &str) -> (Option<Vec<u8>>, Option<(Rule, usize)>) {
-    crate::fusion::is_checked_as_in_single_steps(program, input, &[37, 300, 300, 2_000]);
+    crate::fusion::checked_both_ways(program, input, &[37, 300, 300, 2_000]);
     let (mut run, mut console) = (CheckedRun::new(program), Buffers::new(input));
     let stop = run.finish(&mut console, MAX_STEPS);
     if stop == Stop::Paused {
