@@ -29,6 +29,8 @@ pub struct Console {
     stdin: Stdin,
     /// How many bytes have come from standard input.
     received: usize,
+    /// How many have gone to standard output.
+    sent: usize,
     /// Whether a read gives [`Stop::Waiting`] when input is slow to come.
     pub is_impatient: bool,
     screen: Screen,
@@ -44,6 +46,8 @@ pub struct Console {
 
 impl Console {
     const BUFFER_BYTES: usize = 1 << 16;
+    /// A pipe takes this much even if nobody reads it.
+    const PIPE_BYTES: usize = 1 << 12;
     /// A run that is being studied may have to keep all its input.
     const MOST_INPUT_KEPT: usize = 64 << 20;
     /// How long a wait lasts before Ctrl-C is looked for.
@@ -54,6 +58,7 @@ impl Console {
             keyboard,
             stdin: Stdin::default(),
             received: 0,
+            sent: 0,
             is_impatient: false,
             screen,
             files,
@@ -77,6 +82,10 @@ impl Console {
 
     fn send(&mut self, length: usize) -> Result<(), Stop> {
         if self.screen == Screen::Stdout && length > 0 {
+            self.sent += length;
+            if self.sent > Self::PIPE_BYTES {
+                interrupt::enforce();
+            }
             let written = write_guest_bytes(io::stdout().lock(), &self.output[..length]);
             self.output.drain(..length);
             self.failure = self.failure.take().or(written.err());

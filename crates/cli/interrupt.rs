@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 use signal_hook::consts::SIGINT;
@@ -15,14 +15,21 @@ const GRACE: Duration = Duration::from_secs(5);
 /// From now on Ctrl-C only asks the process to end.
 pub fn catch() -> io::Result<()> {
     signal_hook::flag::register(SIGINT, HAS_COME.clone())?;
-    std::thread::Builder::new().spawn(|| {
+    Ok(())
+}
+
+/// Sees to it that Ctrl-C ends the process in any case. That takes a thread, so it is left until
+/// the process may get stuck.
+pub fn enforce() {
+    static WATCH: Once = Once::new();
+    let watch = || {
         while !has_come() {
             std::thread::sleep(GRACE / 20);
         }
         std::thread::sleep(GRACE);
         end_process()
-    })?;
-    Ok(())
+    };
+    WATCH.call_once(|| drop(std::thread::Builder::new().spawn(watch)));
 }
 
 pub fn has_come() -> bool {

@@ -39,19 +39,33 @@ Exit status:
   0 fine   1 findings, a disagreement or a failed case   2 wrong usage or an unreadable file
   3 assembly or compile errors   4 the guest faulted   5 a limit was reached";
 
+// Only the chosen command's options are built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Run a program; standard input and output are its own
     Run(run::Args),
+    /// Run one program under every convention, or several programs, side by side
     Compare(compare::Args),
+    /// Show a run step by step, call by call, or as frames that come and go
     Trace(trace::Args),
+    /// Run a program and report where it breaks its calling convention
     Check(check::Args),
+    /// List the calling conventions, print one as a file to edit, or find the one that a program keeps
     Conventions(conventions::Args),
+    /// Grade programs against a lab: one file, or a whole class
     Test(test::Args),
+    /// Step through a program, forward and backward, and watch its frames
     Debug(debug::Args),
+    /// Assemble a program and list its addresses, encodings, expansions and symbols
     Asm(asm::Args),
+    /// Compile C to commented assembly for one convention
     Compile(compile::Args),
+    /// List the built-in programs and labs, or write one out to read and change
     Examples(examples::Args),
+    /// Print a completion script for a shell
     Completions(completions::Args),
+    /// Print the manual page, or write one for each command
     Man(man::Args),
 }
 
@@ -59,6 +73,9 @@ enum Command {
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> std::io::Result<ExitCode> {
+    if cfg!(unix) {
+        return Ok(run_command());
+    }
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run_command)?;
     Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

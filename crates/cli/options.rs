@@ -19,7 +19,7 @@ use crate::labs::{self, OpenLab};
 use crate::status::Failure;
 use crate::terminal::Terminal;
 
-/// How to read source files.
+// How to read source files.
 #[derive(clap::Args, Clone, Default)]
 pub struct Reading {
     /// The machine, where the file's extension does not tell
@@ -93,7 +93,7 @@ impl TypedValueParser for ConventionParser {
     }
 }
 
-/// What a program runs with.
+// What a program runs with.
 #[derive(clap::Args)]
 pub struct Running {
     /// The program's input, in place of standard input; each value becomes a line
@@ -105,7 +105,7 @@ pub struct Running {
     pub max_steps: Option<u64>,
 }
 
-/// One program to run.
+// One program to run.
 #[derive(clap::Args)]
 pub struct Subject {
     /// A source file, several that make one program, or a built-in name such as `factorial`

@@ -1,6 +1,7 @@
 //! Standard input, read on a thread of its own so that a wait for it can be given up.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
@@ -17,6 +18,10 @@ pub struct Stdin {
 impl Stdin {
     /// The next bytes, which are empty at the end. None if they have not come in `patience`.
     pub fn read(&mut self, patience: Duration) -> Option<Piece> {
+        // A file never keeps its reader waiting.
+        if self.thread.is_none() && Path::new("/dev/stdin").is_file() {
+            return Some(read_piece());
+        }
         let (requests, replies) = self.thread.get_or_insert_with(start);
         if !self.has_asked {
             requests.send(()).ok()?;
@@ -28,14 +33,18 @@ impl Stdin {
 }
 
 fn start() -> (Sender<()>, Receiver<Piece>) {
-    const PIECE_BYTES: usize = 1 << 16;
     let ((ask, requests), (answer, replies)) = (mpsc::channel(), mpsc::channel());
     std::thread::spawn(move || {
-        let mut piece = vec![0; PIECE_BYTES];
         for () in requests {
-            let _ =
-                answer.send(io::stdin().read(&mut piece).map(|length| piece[..length].to_vec()));
+            let _ = answer.send(read_piece());
         }
     });
     (ask, replies)
+}
+
+fn read_piece() -> Piece {
+    let mut stdin = io::stdin().lock();
+    let piece = stdin.fill_buf()?.to_vec();
+    stdin.consume(piece.len());
+    Ok(piece)
 }

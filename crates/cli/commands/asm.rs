@@ -12,7 +12,6 @@ use crate::options::{Reading, warn};
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 
-/// Assemble a program and list its addresses, encodings, expansions and symbols
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  callframe asm fact.k91 -o fact.b91")]
 pub struct Args {

@@ -13,7 +13,6 @@ use crate::options::{Started, Subject, warn};
 use crate::status::{Outcome, Status};
 use crate::terminal::Terminal;
 
-/// Run a program and report where it breaks its calling convention
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  callframe check fact.s --input 5 --allow stale-register")]
 pub struct Args {

@@ -17,7 +17,6 @@ use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 use crate::views::{comparison, svg};
 
-/// Run one program under every convention, or several programs, side by side
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  callframe compare gcd --input \"48 18\" --at \"gcd(18, 12)\"")]
 pub struct Args {

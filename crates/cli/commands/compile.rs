@@ -10,7 +10,6 @@ use crate::options::{Reading, convention_parser, is_built_in, warn};
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 
-/// Compile C to commented assembly for one convention
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  callframe compile fibonacci.c --target ttk91")]
 pub struct Args {

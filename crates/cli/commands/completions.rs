@@ -7,7 +7,6 @@ use clap::CommandFactory;
 use crate::status::{Outcome, Status};
 use crate::terminal::Terminal;
 
-/// Print a completion script for a shell
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  callframe completions bash > ~/.local/share/bash-completion/completions/callframe"

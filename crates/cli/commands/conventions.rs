@@ -13,7 +13,6 @@ use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 use crate::views::table;
 
-/// List the calling conventions, print one as a file to edit, or find the one that a program keeps
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  callframe conventions mips-o32 > ours.toml\n  callframe conventions --from solution.s --input 5 > ours.toml"

@@ -26,7 +26,6 @@ use crate::terminal::Terminal;
 use app::App;
 use screen::FullScreen;
 
-/// Step through a program, forward and backward, and watch its frames
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  callframe debug factorial --convention ttk91")]
 pub struct Args {

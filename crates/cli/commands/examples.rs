@@ -9,7 +9,6 @@ use crate::labs;
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 
-/// List the built-in programs and labs, or write one out to read and change
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  callframe examples factorial")]
 pub struct Args {

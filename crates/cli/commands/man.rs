@@ -8,7 +8,6 @@ use clap::CommandFactory;
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 
-/// Print the manual page, or write one for each command
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  callframe man ~/.local/share/man/man1")]
 pub struct Args {

@@ -20,7 +20,6 @@ use crate::options::{Started, Subject, tell_warnings, warn};
 use crate::status::{Outcome, Status};
 use crate::terminal::Terminal;
 
-/// Run a program; standard input and output are its own
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  callframe run factorial --convention ttk91 --input 6")]
 pub struct Args {
@@ -93,6 +92,7 @@ fn drive(
             break stop;
         }
         stretches += 1;
+        interrupt::enforce();
         if stretches.is_multiple_of(STRETCHES_BETWEEN_FLUSHES) && host.host.flush().is_err() {
             break Stop::OutputClosed;
         }

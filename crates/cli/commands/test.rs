@@ -38,7 +38,6 @@ use crate::options::{convention_parser, isa_parser};
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 
-/// Grade programs against a lab: one file, or a whole class
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   callframe test recursion fact.s

@@ -13,7 +13,6 @@ use crate::options::{Started, Subject, warn};
 use crate::status::Outcome;
 use crate::terminal::Terminal;
 
-/// Show a run step by step, call by call, or as frames that come and go
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  callframe trace factorial --convention ttk91 --input 3 --by frame"
