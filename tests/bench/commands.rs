@@ -25,6 +25,13 @@ const WORKLOADS: &[[&str; 3]] = &[
     ["sort.c", "600", "10"],
     ["deep.c", "600", "10"],
     ["helpers.c", "600", "10"],
+    ["records.c", "1000", "10"],
+    ["maze.c", "600", "10"],
+    // The same two from gcc, with `-O2 -fno-ipa-ra -S`.
+    ["records-gcc.s", "1500", "10"],
+    ["maze-gcc.s", "1500", "10"],
+    ["records-gcc.riscv.s", "1500", "10"],
+    ["maze-gcc.riscv.s", "1500", "10"],
 ];
 
 #[derive(Parser)]
