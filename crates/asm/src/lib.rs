@@ -28,6 +28,7 @@ mod passes;
 mod reader;
 mod sections;
 mod style;
+mod table;
 mod target;
 
 pub use assembly::Assembly;

@@ -1,128 +1,29 @@
-//! Where an instruction's operands lie in its word: encoding, decoding and disassembly.
+//! Between an instruction and its word: encoding, decoding and disassembly.
 
 use std::fmt;
 
 use machine::{Address, Register, Word};
-use strum::VariantArray;
 
+use crate::field::Field::{self, *};
 use crate::instruction::{Instruction, Op};
-use crate::register::{self, ZERO, flag, float};
-
-/// An operand. The names are those of the MIPS manuals; `Out` marks a field that usually names a
-/// source, where it names the destination.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Rd,
-    Rs,
-    Rt,
-    RtOut,
-    Fd,
-    Fs,
-    FsOut,
-    Ft,
-    FtOut,
-    /// The addend of `madd.s`, and what `swxc1` stores. The number n holds them.
-    Fr,
-    Stored,
-    /// A register of coprocessor 0.
-    Control,
-    Flag,
-    FlagOut,
-    Shift,
-    Signed,
-    Unsigned,
-    /// A signed offset and the base register, `Rs`.
-    Memory,
-    /// `Rs`, as the base of an index.
-    Base,
-    /// A lowest bit, and above it a count less 1.
-    Extracted,
-    /// A lowest bit, and above it a highest one.
-    Inserted,
-    /// A target, as a distance in words from the next instruction.
-    Near,
-    /// A target, as a word number.
-    Far,
-    /// A number that tells a trap's handler the reason.
-    Code,
-    LongCode,
-    /// The whole word.
-    Bits,
-}
-
-use Field::*;
-
-impl Field {
-    /// Its lowest bit, and its width.
-    const fn place(self) -> (u32, u32) {
-        match self {
-            Rs | Base | Fr => (21, 5),
-            Rt | RtOut | Ft | FtOut => (16, 5),
-            Rd | Fs | FsOut | Stored | Control => (11, 5),
-            Fd | Shift => (6, 5),
-            Flag => (18, 3),
-            FlagOut => (8, 3),
-            Signed | Unsigned | Memory | Near => (0, 16),
-            Far => (0, 26),
-            Code | Extracted | Inserted => (6, 10),
-            LongCode => (6, 20),
-            Bits => (0, 32),
-        }
-    }
-
-    const fn insert(self, value: u32) -> u32 {
-        let (lowest, width) = self.place();
-        (value & u32::MAX >> (32 - width)) << lowest
-    }
-
-    fn extract(self, word: u32) -> u32 {
-        (word & self.insert(!0)) >> self.place().0
-    }
-
-    /// The register that 0 stands for, if the field names one.
-    pub fn first_register(self) -> Option<Register> {
-        match self {
-            Rd | Rs | Base | Rt | RtOut => Some(ZERO),
-            Fd | Fs | FsOut | Ft | FtOut => Some(float(0)),
-            Flag | FlagOut => Some(flag(0)),
-            _ => None,
-        }
-    }
-
-    /// The part of `instruction` that holds this field's register.
-    pub fn register(self, instruction: &mut Instruction) -> &mut Register {
-        match self {
-            Rs | Fs | Memory | Base => &mut instruction.s,
-            Rt | Ft | Flag => &mut instruction.t,
-            _ => &mut instruction.d,
-        }
-    }
-}
-
-/// For each operation, the bits that its operands leave fixed, and what they are.
-const PATTERNS: [(u32, u32); Op::VARIANTS.len()] = {
-    let mut patterns = [(!0, 0); Op::VARIANTS.len()];
-    let mut index = 0;
-    while index < patterns.len() {
-        let mut fields = Op::VARIANTS[index].fields();
-        while let [field, rest @ ..] = fields {
-            let base = if matches!(field, Memory) { Rs.insert(!0) } else { 0 };
-            patterns[index].0 &= !(field.insert(!0) | base);
-            fields = rest;
-        }
-        patterns[index].1 = Op::VARIANTS[index].bits();
-        index += 1;
-    }
-    patterns
-};
+use crate::register::{self, flag};
 
 impl Instruction {
+    /// The part that holds this field's register.
+    pub fn register(&mut self, field: Field) -> &mut Register {
+        match field {
+            Rs | Fs | Memory | Base => &mut self.s,
+            Rt | Ft | Flag => &mut self.t,
+            _ => &mut self.d,
+        }
+    }
+
     /// Its word, when it stands at `address`. Operands are cut to the width of their fields.
     pub fn encode(mut self, address: Address) -> u32 {
         let n = self.n as u32;
         self.op.fields().iter().fold(self.op.bits(), |word, &field| {
             word | match (field, field.first_register()) {
-                (_, Some(first)) => field.insert((field.register(&mut self).0 - first.0).into()),
+                (_, Some(first)) => field.insert((self.register(field).0 - first.0).into()),
                 (Memory, _) => field.insert(n) | Rs.insert(self.s.0.into()),
                 (Near, _) => field.insert(n.wrapping_sub(address + 4) >> 2),
                 (Far, _) => field.insert(n >> 2),
@@ -132,14 +33,13 @@ impl Instruction {
     }
 
     pub fn decode(word: u32, address: Address) -> Self {
-        let found = PATTERNS.iter().position(|&(fixed, bits)| word & fixed == bits);
-        let mut instruction = Self::new(found.map_or(Op::Word, |index| Op::VARIANTS[index]));
+        let mut instruction = Self::new(Op::of_word(word));
         for &field in instruction.op.fields() {
             let bits = field.extract(word);
             let signed = Word::from(bits as i16);
             match (field, field.first_register()) {
                 (_, Some(first)) => {
-                    *field.register(&mut instruction) = Register(first.0 + bits as u8);
+                    *instruction.register(field) = Register(first.0 + bits as u8);
                 }
                 (Memory, _) => {
                     (instruction.s, instruction.n) = (Register(Rs.extract(word) as u8), signed);
@@ -160,7 +60,7 @@ impl fmt::Display for Instruction {
         write!(out, "{}", self.op)?;
         let mut separator = " ";
         for &field in self.op.fields() {
-            let (register, n) = (*field.register(&mut { *self }), self.n);
+            let (register, n) = (*self.clone().register(field), self.n);
             let operand = match field {
                 Flag | FlagOut if register == flag(0) => continue,
                 Code | LongCode if n == 0 => continue,
@@ -190,6 +90,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
     use rstest::rstest;
+    use strum::VariantArray;
 
     use super::*;
     use crate::text::TEXT_START;
@@ -230,8 +131,8 @@ mod tests {
 
         #[test]
         fn every_operation_survives_decoding_and_encoding(operands: u32) {
-            for (&op, (fixed, bits)) in Op::VARIANTS.iter().zip(PATTERNS) {
-                let word = bits | operands & !fixed;
+            for &op in Op::VARIANTS {
+                let word = op.bits() | operands & op.mask();
                 let decoded = Instruction::decode(word, TEXT_START);
                 prop_assert!(decoded.op == op || op == Op::Word, "{op} reads as {decoded}");
                 prop_assert_eq!(decoded.encode(TEXT_START), word);

@@ -5,7 +5,7 @@
 
 use machine::{Register, Word};
 
-use crate::encoding::Field::{self, *};
+use crate::field::Field;
 use crate::register::ZERO;
 
 /// An instruction, decoded. A register that it does not name is `$zero`.
@@ -82,7 +82,7 @@ impl Op {
 
     #[inline(always)]
     pub const fn has_target(self) -> bool {
-        matches!(self.fields(), [.., Near | Far])
+        matches!(self.fields(), [.., Field::Near | Field::Far])
     }
 
     /// Whether it is a branch that runs its delay slot only if it is taken.
@@ -131,35 +131,7 @@ const INTEGER: u32 = 20;
 const IF_SET: u32 = 1 << 16;
 const LIKELY: u32 = 1 << 17;
 
-macro_rules! instructions {
-    ($($(#[$effect:meta])* $op:ident $name:literal [$($field:ident),*] $bits:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-        #[repr(u8)]
-        pub enum Op {
-            $($(#[$effect])* #[strum(serialize = $name)] $op,)*
-        }
-
-        impl Op {
-            /// Its operands, in the order in which they are written.
-            #[inline]
-            pub const fn fields(self) -> &'static [Field] {
-                match self {
-                    $(Op::$op => &[$($field),*],)*
-                }
-            }
-
-            /// Its word, with every operand 0.
-            pub const fn bits(self) -> u32 {
-                match self {
-                    $(Op::$op => $bits,)*
-                }
-            }
-        }
-    };
-}
-
-instructions! {
+asm::instructions! {
     // Arithmetic and logic.
     /// d = s + t; signed overflow is a fault.
     Add "add" [Rd, Rs, Rt] special(32);

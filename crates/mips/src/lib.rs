@@ -13,6 +13,7 @@ mod encoding;
 mod exception;
 mod execute;
 mod fault;
+mod field;
 mod fuse;
 mod instruction;
 mod program;

@@ -8,7 +8,7 @@ use machine::{Register, RegisterSet, Word};
 use system::scan::{Effect, Request, Step};
 use system::{Answer, Service};
 
-use crate::encoding::Field;
+use crate::field::Field;
 use crate::instruction::{Instruction, Op};
 use crate::register::{A0, A1, V0, ZERO, float};
 use crate::service::{ARGUMENTS, answers_in_v0};

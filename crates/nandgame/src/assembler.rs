@@ -7,12 +7,15 @@
 mod computation;
 mod expander;
 mod layer;
+mod line;
 mod linker;
 mod marks;
 mod names;
 mod report;
 mod saved_game;
 mod statement;
+mod value;
+mod word;
 
 use std::sync::Arc;
 

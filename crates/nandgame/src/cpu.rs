@@ -10,12 +10,12 @@ use machine::{
 };
 
 use crate::convention::A;
+use crate::devices::{Devices, Keyboard};
 use crate::execute::{Core, RAM_WORDS, Ram, cell_of, signed};
 use crate::fuse::{self, Fused, Member};
 use crate::guest::HEAP_START;
 use crate::instruction::Instruction;
 use crate::marked;
-use crate::ports::{Devices, Keyboard};
 use crate::rom::{Harness, Rom};
 
 #[derive(Clone)]

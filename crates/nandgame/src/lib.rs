@@ -7,6 +7,7 @@
 mod assembler;
 pub mod convention;
 mod cpu;
+mod devices;
 mod execute;
 mod fault;
 mod fuse;

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use machine::{Address, Register, Word};
-use strum::VariantArray;
 
 use crate::csr::{self, Rounding};
 use crate::field::Field::{self, *};
@@ -12,23 +11,6 @@ use crate::register::{self, float, number};
 
 /// What a fence can order, from the highest bit of its field: input, output, reads and writes.
 pub const ACCESSES: &str = "iorw";
-
-/// For each operation, the bits that its operands leave fixed, and what they are.
-const PATTERNS: [(u32, u32); Op::VARIANTS.len()] = {
-    let mut patterns = [(!0, 0); Op::VARIANTS.len()];
-    let mut index = 0;
-    while index < patterns.len() {
-        let mut fields = Op::VARIANTS[index].fields();
-        while let [field, rest @ ..] = fields {
-            let base = if matches!(field, Source | Destination) { Rs1.insert(!0) } else { 0 };
-            patterns[index].0 &= !(field.insert(!0) | base);
-            fields = rest;
-        }
-        patterns[index].1 = Op::VARIANTS[index].bits();
-        index += 1;
-    }
-    patterns
-};
 
 impl Instruction {
     /// The part that holds this field's register, if it has one.
@@ -66,8 +48,7 @@ impl Instruction {
     }
 
     pub fn decode(word: u32, address: Address) -> Self {
-        let found = PATTERNS.iter().position(|&(fixed, bits)| word & fixed == bits);
-        let mut instruction = Self::new(found.map_or(Op::Word, |index| Op::VARIANTS[index]));
+        let mut instruction = Self::new(Op::of_word(word));
         for &field in instruction.op.fields() {
             let value = field.extract(word);
             match (field, instruction.register(field)) {
@@ -121,6 +102,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
     use rstest::rstest;
+    use strum::VariantArray;
 
     use super::*;
 
@@ -161,8 +143,8 @@ mod tests {
 
         #[test]
         fn every_operation_survives_decoding_and_encoding(operands: u32) {
-            for (&op, (fixed, bits)) in Op::VARIANTS.iter().zip(PATTERNS) {
-                let word = bits | operands & !fixed;
+            for &op in Op::VARIANTS {
+                let word = op.bits() | operands & op.mask();
                 let decoded = Instruction::decode(word, AT);
                 prop_assert!(decoded.op == op || op == Op::Word, "{op} reads as {decoded}");
                 prop_assert_eq!(decoded.encode(AT), word);

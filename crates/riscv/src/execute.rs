@@ -221,19 +221,19 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
     fn compute<F: Real, const N: usize>(
         &mut self,
         i: Instruction,
-        formula: impl FnOnce([F; N]) -> Formula<F>,
+        formula: impl Fn([F; N]) -> Formula<F>,
     ) -> Result<(), Cause> {
         let round = self.round(i)?;
-        // A closure over the datapath here would keep the fast path's state out of registers.
-        let mut operands = [F::nearest(0.0); N];
-        for (operand, register) in operands.iter_mut().zip([i.s, i.t, i.u]) {
+        let mut operands = [F::nearest(0.0); 3];
+        for (operand, register) in operands[..N].iter_mut().zip([i.s, i.t, i.u]) {
             *operand = self.real(register);
         }
-        let formula = formula(operands);
+        let [s, t, u] = operands;
+        let formula = move |s, t, u| formula(std::array::from_fn(|at| [s, t, u][at]));
         let is_usual = round == Round::NearestTiesToEven && self.get(FCSR) & INEXACT != 0;
-        match float::quickly(formula).filter(|_| is_usual) {
+        match float::quickly(formula(s, t, u)).filter(|_| is_usual) {
             Some(value) => self.set_real(i.d, value),
-            None => self.finish(i, float::exactly(formula, round)),
+            None => self.finish(i, exactly(formula, s, t, u, round)),
         }
         Ok(())
     }
@@ -318,4 +318,18 @@ impl<O: Observer + ?Sized, M: Bus> Datapath<'_, O, M> {
         self.finish(i, converted);
         Ok(())
     }
+}
+
+/// It takes the operands one by one. After a call that is handed something in memory, such as a
+/// `Formula`, the fast path could no longer jump to its next sequence.
+#[cold]
+#[inline(never)]
+fn exactly<F: Real>(
+    formula: impl Fn(F, F, F) -> Formula<F>,
+    s: F,
+    t: F,
+    u: F,
+    round: Round,
+) -> (F, float::Flags) {
+    float::exactly(formula(s, t, u), round)
 }

@@ -68,6 +68,11 @@ impl Field {
         word
     }
 
+    /// The bits of a word that it takes.
+    pub const fn mask(self) -> u32 {
+        self.insert(!0) | if matches!(self, Source | Destination) { Rs1.insert(!0) } else { 0 }
+    }
+
     pub fn extract(self, word: u32) -> i32 {
         let (mut value, mut length) = (0, 0);
         for &(to, from, width) in self.runs() {

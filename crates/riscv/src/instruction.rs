@@ -5,7 +5,7 @@
 
 use machine::{Register, Word};
 
-use crate::field::Field::{self, *};
+use crate::field::Field;
 use crate::register::ZERO;
 
 /// An instruction, decoded. A register that it does not name is `zero`.
@@ -95,35 +95,7 @@ const fn convert(format: u32, funct5: u32, other: u32) -> u32 {
     fp(format, funct5, 0) | other << 20
 }
 
-macro_rules! instructions {
-    ($($(#[$effect:meta])* $op:ident $name:literal [$($field:ident),*] $bits:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
-        #[repr(u8)]
-        pub enum Op {
-            $($(#[$effect])* #[strum(serialize = $name)] $op,)*
-        }
-
-        impl Op {
-            /// Its operands, in the order in which they are written.
-            #[inline]
-            pub const fn fields(self) -> &'static [Field] {
-                match self {
-                    $(Op::$op => &[$($field),*],)*
-                }
-            }
-
-            /// Its word, with every operand 0.
-            pub const fn bits(self) -> u32 {
-                match self {
-                    $(Op::$op => $bits,)*
-                }
-            }
-        }
-    };
-}
-
-instructions! {
+asm::instructions! {
     // Arithmetic and logic. Overflow wraps around.
     /// d = s + t.
     Add "add" [Rd, Rs1, Rs2] bits(OP, 0, 0);

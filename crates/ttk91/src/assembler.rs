@@ -11,8 +11,8 @@ use machine::{Flow, Word};
 use syntax::{Diagnostic, Diagnostics, FileId, Sources, Span, Token, parse_integer, text};
 
 use crate::convention::WORDS;
+use crate::image::{Image, Statement};
 use crate::instruction::{Device, Instruction, Opcode};
-use crate::program::{Image, Statement};
 use names::{Meaning, Names};
 use statement::{Body, Directive, Line, is_separator};
 

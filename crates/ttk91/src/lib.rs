@@ -11,6 +11,7 @@ mod execute;
 mod fault;
 mod fuse;
 mod guest;
+mod image;
 mod instruction;
 mod object;
 mod program;

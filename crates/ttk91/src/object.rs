@@ -8,8 +8,8 @@ use syntax::{Case, Diagnostic, FileId, Source, Sources, Span, Token, parse_integ
 
 use crate::assembler::{MOST_NAMES, too_many_names};
 use crate::convention::WORDS;
+use crate::image::{Image, Statement};
 use crate::instruction::{Device, Instruction, predefined};
-use crate::program::{Image, Program, Statement};
 
 const START: &str = "___b91___";
 const CODE: &str = "___code___";
@@ -17,8 +17,8 @@ const DATA: &str = "___data___";
 const SYMBOLS: &str = "___symboltable___";
 const END: &str = "___end___";
 
-pub fn write(program: &Program) -> String {
-    let Image { words, statements, predefined, paths, .. } = &program.image;
+pub fn write(image: &Image, symbols: &[Symbol]) -> String {
+    let Image { words, statements, predefined, paths, .. } = image;
     let mut text = format!("{START}\n");
     let mut line = |item: std::fmt::Arguments| _ = writeln!(text, "{item}");
     for (heading, area) in [(CODE, 0..statements.len()), (DATA, statements.len()..words.len())] {
@@ -26,7 +26,7 @@ pub fn write(program: &Program) -> String {
         words[area].iter().for_each(|word| line(format_args!("{word}")));
     }
     line(format_args!("{SYMBOLS}"));
-    let defined = program.listing.symbols.iter().map(|symbol| (&symbol.name, symbol.value as Word));
+    let defined = symbols.iter().map(|symbol| (&symbol.name, symbol.value as Word));
     for (name, value) in defined.chain(predefined.iter().map(|(name, value)| (name, *value))) {
         line(format_args!("{} {value}", Case::Ignored.fold(name)));
     }

@@ -4,38 +4,16 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use library::{Library, Model};
+use machine::Word;
 use machine::fusion::Code;
 use machine::{Address, Assembled, Convention, Flow, Listing, Machine, Options, Signature};
-use machine::{Symbol, Word};
-use syntax::{Diagnostic, Sources, Span};
+use syntax::{Diagnostic, Sources};
 
 use crate::convention::PLATFORM;
 use crate::cpu::Decoded;
-use crate::devices::Paths;
+use crate::image::{Image, Statement};
 use crate::instruction::Instruction;
 use crate::{Cpu, LECTURE, assembler, fuse, object, scan};
-
-/// What a program puts in memory, and what its text says about that.
-#[derive(Default)]
-pub struct Image {
-    /// The code, and then the data.
-    pub words: Vec<Word>,
-    /// One for each word of code.
-    pub statements: Vec<Statement>,
-    pub mnemonics: Vec<Span>,
-    pub symbols: Vec<Symbol>,
-    /// The predefined symbols that it uses.
-    pub predefined: Vec<(String, Word)>,
-    pub paths: Paths,
-    pub warnings: Vec<Diagnostic>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Statement {
-    pub span: Span,
-    /// The position among the symbols of the one that its operand names.
-    pub symbol: Option<usize>,
-}
 
 pub struct Program {
     /// Its symbols and mnemonics have moved to the listing.
@@ -100,11 +78,12 @@ impl machine::Program for Program {
     }
 
     fn scan(&self, entry: Address, convention: &Convention) -> Signature {
-        scan::signature(self, entry, convention)
+        let Self { image, listing, called, .. } = self;
+        scan::signature(&scan::Program { image, listing, called }, entry, convention)
     }
 
     fn object_file(&self) -> Option<String> {
-        Some(object::write(self))
+        Some(object::write(&self.image, &self.listing.symbols))
     }
 
     fn warnings(&self) -> &[Diagnostic] {

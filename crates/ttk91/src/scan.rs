@@ -3,13 +3,20 @@
 //! `EXIT SP, =n` states the number of parameters. But that is the very number that people get
 //! wrong, so where the function's use of its frame tells a different, complete story, that wins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use machine::convention::{Convention, ResultPlace, Type};
-use machine::{Address, Flow, Signature, SymbolKind, Variable, Word};
+use machine::{Address, Flow, Listing, Signature, SymbolKind, Variable, Word};
 
+use crate::image::Image;
 use crate::instruction::{Instruction, Mode, Opcode, Reg};
-use crate::program::Program;
+
+pub struct Program<'a> {
+    pub image: &'a Image,
+    pub listing: &'a Listing,
+    /// The addresses that some `CALL` names.
+    pub called: &'a HashSet<Address>,
+}
 
 /// A count past these is taken for a mistake.
 const LIKELY_ARITIES: std::ops::Range<Word> = 0..256;

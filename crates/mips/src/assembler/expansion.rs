@@ -4,7 +4,7 @@ use asm::{Image, Operand, Patch, Shape, Site, Value};
 use machine::{Register, Word};
 use syntax::Diagnostic;
 
-use crate::encoding::Field;
+use crate::field::Field;
 use crate::instruction::{Instruction, Op};
 use crate::register::{AT, SP, ZERO};
 
@@ -181,7 +181,7 @@ impl<'e, 'a> Emitter<'e, 'a> {
     /// Loads or stores `register` at the top of the stack.
     pub fn access_top(&mut self, op: Op, register: Register) {
         let mut instruction = Instruction { s: SP, ..Instruction::new(op) };
-        *op.fields()[0].register(&mut instruction) = register;
+        *instruction.register(op.fields()[0]) = register;
         self.push(instruction);
     }
 
@@ -218,7 +218,7 @@ impl<'e, 'a> Emitter<'e, 'a> {
     pub fn access(&mut self, op: Op, register: Register, address: &Operand<'a>, beyond: Word) {
         let (s, offset) = self.locate(address, beyond);
         let mut instruction = Instruction { s, ..Instruction::new(op) };
-        *op.fields()[0].register(&mut instruction) = register;
+        *instruction.register(op.fields()[0]) = register;
         self.push_with(instruction, Part::Low, offset);
     }
 

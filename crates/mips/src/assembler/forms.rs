@@ -9,7 +9,7 @@ use syntax::Diagnostic;
 use super::expansion::{Emitter, Part};
 use super::operand::Slot;
 use super::pseudo::{Expand, Names, PSEUDOS};
-use crate::encoding::Field;
+use crate::field::Field;
 use crate::instruction::{Instruction, Op};
 use crate::register::flag;
 
@@ -77,10 +77,10 @@ impl Meaning {
                     instruction.n = (operand.register.0 % 32).into();
                 }
                 (_, Some(operand)) if operand.shape == Shape::Register || field == Field::Base => {
-                    *field.register(&mut instruction) = operand.register;
+                    *instruction.register(field) = operand.register;
                 }
                 (Field::Flag | Field::FlagOut, _) => {
-                    *field.register(&mut instruction) = flag(number as u8);
+                    *instruction.register(field) = flag(number as u8);
                 }
                 (Field::Memory, Some(address)) => {
                     let (s, offset) = to.locate(address, 0);

@@ -4,7 +4,7 @@ use asm::{Kind, Operand, Shape};
 use machine::Word;
 use syntax::Diagnostic;
 
-use crate::encoding::Field;
+use crate::field::Field;
 use crate::register::{self, flag, float};
 
 /// What may stand as one operand.

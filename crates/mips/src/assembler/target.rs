@@ -19,7 +19,7 @@ use super::origin::Origin;
 use super::relocation::Relocations;
 use super::shorthand;
 use crate::dialect::Dialect;
-use crate::encoding::Field;
+use crate::field::Field;
 use crate::instruction::{Instruction, Op};
 use crate::register::{self, GP, T9, ZERO};
 use crate::text::TEXT_START;

@@ -4,7 +4,8 @@ use strum::IntoEnumIterator;
 use syntax::{Diagnostic, Token, text};
 
 use super::report::quoted;
-use super::statement::{self, Kind, is_name_character};
+use super::statement::Kind;
+use super::word::{self, is_name_character};
 use crate::instruction::{Calculation, Computation, Destinations, Jump};
 
 pub fn parse(code: Token) -> Result<Kind, Diagnostic> {
@@ -28,7 +29,7 @@ pub fn parse(code: Token) -> Result<Kind, Diagnostic> {
     let can_load = destinations == Destinations::A && jump.is_none();
     match calculation(right.text) {
         Some((Calculation::Zero | Calculation::One, _)) | None if can_load && is_word(right) => {
-            Ok(Kind::Load(statement::operand(right)?))
+            Ok(Kind::Load(word::operand(right)?))
         }
         Some((calculation, reads_memory)) => {
             let computation = Computation { destinations, calculation, reads_memory, jump };
@@ -45,7 +46,7 @@ fn split(code: Token, separator: char) -> Option<(Token, Token)> {
 }
 
 fn is_word(token: Token) -> bool {
-    let unsigned = token.text.strip_prefix('-').filter(|rest| statement::number(rest).is_some());
+    let unsigned = token.text.strip_prefix('-').filter(|rest| word::number(rest).is_some());
     !token.text.is_empty() && unsigned.unwrap_or(token.text).chars().all(is_name_character)
 }
 

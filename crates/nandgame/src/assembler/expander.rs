@@ -7,10 +7,11 @@ use strum::{EnumString, IntoEnumIterator};
 use syntax::{Diagnostic, Span, Token, text};
 
 use super::layer::{Definition, Layer, Level};
-use super::linker::Value;
 use super::names::{Meaning, Names, Operand, Origin, ScopeId};
 use super::report::{Report, quoted};
-use super::statement::{self, Keyword, Kind, MacroKey, Statement, is_name_character};
+use super::statement::{Keyword, Kind, MacroKey, Statement};
+use super::value::Value;
+use super::word::{self, is_name_character};
 use super::{MAX_INSTRUCTIONS, MAX_MACRO_DEPTH, MAX_STATEMENTS, PRELUDE_FILE};
 use crate::instruction::{Instruction, Jump};
 
@@ -256,7 +257,7 @@ impl<'a> Expander<'a> {
     }
 
     pub fn declare(&mut self, name: Operand<'a>, meaning: Meaning<'a>) {
-        let declared = statement::name(name.word).and_then(|_| self.names.declare(name, meaning));
+        let declared = word::name(name.word).and_then(|_| self.names.declare(name, meaning));
         if let Err(error) = declared {
             self.blame(name, |_| error);
         }

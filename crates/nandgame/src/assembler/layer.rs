@@ -7,9 +7,11 @@ use std::sync::LazyLock;
 
 use syntax::{Diagnostic, Diagnostics, Span, Token};
 
+use super::line;
 use super::report::{Report, quoted};
 use super::saved_game::Part;
-use super::statement::{self, Block, Keyword, Kind, Line, MacroKey, Statement};
+use super::statement::{Block, Keyword, Kind, Line, MacroKey, Statement};
+use super::word;
 use super::{MAX_STATEMENTS, PRELUDE_FILE};
 use crate::PRELUDE;
 use crate::instruction::Jump;
@@ -124,14 +126,14 @@ impl<'a> Layer<'a> {
         report: &mut Report,
     ) -> Vec<(Token<'a>, Line<'a>)> {
         let (mut parsed, mut invalid) = (Vec::new(), 0);
-        for code in lines.filter_map(statement::code_of) {
+        for code in lines.filter_map(line::code_of) {
             self.lines_read += 1;
             if self.lines_read > MAX_STATEMENTS {
                 let message = format!("there are more than {MAX_STATEMENTS} statements, the limit");
                 report.abandon(Diagnostic::new(code.span, message));
                 return Vec::new();
             }
-            let line = statement::parse(code);
+            let line = line::parse(code);
             match &line {
                 Line::Statement(Kind::Use { name, .. }) => self.mnemonics.push(name.span),
                 Line::Statement(Kind::Compute(_, jump)) => self.mnemonics.extend(*jump),
@@ -202,7 +204,7 @@ impl<'a> Layer<'a> {
 /// Checks the names on the first line of a definition, and gives those of its placeholders.
 fn placeholders<'a>(name: Token, parameters: &[Token<'a>], report: &mut Report) -> Vec<&'a str> {
     for &word in [name].iter().chain(parameters) {
-        if let Err(error) = statement::name(word) {
+        if let Err(error) = word::name(word) {
             report.push(error);
         }
     }

@@ -8,7 +8,9 @@ use super::expander::{Code, Context, Expander};
 use super::layer::{Definition, Level};
 use super::names::{Meaning, Operand};
 use super::report::quoted;
-use super::statement::{self, MacroKey};
+use super::statement::MacroKey;
+use super::value::Value;
+use super::word;
 use crate::instruction::{Computation, Instruction};
 use crate::rom::Blank;
 
@@ -17,30 +19,6 @@ const MAX_ALIASES: usize = 16;
 
 /// The place of text that the assembler makes up.
 const NOWHERE: Span = Span { file: PRELUDE_FILE, start: 0, end: 0 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Value {
-    Literal(i64),
-    Constant(i64),
-    Label(usize),
-    Routine(usize),
-    Blank(Blank),
-}
-
-impl Value {
-    pub fn number(self) -> i64 {
-        match self {
-            Self::Literal(number) | Self::Constant(number) => number,
-            Self::Label(address) | Self::Routine(address) => address as i64,
-            Self::Blank(_) => 0,
-        }
-    }
-
-    /// The number, if an instruction can load it.
-    pub fn word(self) -> Option<u16> {
-        u16::try_from(self.number()).ok().filter(|&word| word <= Instruction::LARGEST_CONSTANT)
-    }
-}
 
 impl<'a> Expander<'a> {
     pub fn link(&mut self) {
@@ -81,7 +59,7 @@ impl<'a> Expander<'a> {
     fn evaluate(&mut self, written: Operand<'a>) -> Option<Value> {
         let mut operand = written;
         for aliases in 0..=MAX_ALIASES {
-            match (self.names.find(operand), statement::number(operand.word.text)) {
+            match (self.names.find(operand), word::number(operand.word.text)) {
                 (Some(Meaning::Constant(value)), _) => operand = value,
                 (Some(Meaning::Label(address)), _) => return Some(Value::Label(address)),
                 (Some(Meaning::Blank(blank)), _) => return Some(Value::Blank(blank)),

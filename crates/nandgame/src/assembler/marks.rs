@@ -10,7 +10,7 @@ use syntax::Span;
 
 use super::expander::{Code, Expansion, Role, Word};
 use super::layer::Level;
-use super::linker::Value;
+use super::value::Value;
 use crate::convention::{ARGS, LOCALS};
 use crate::execute::SP_CELL;
 use crate::instruction::{Computation, Destinations, Instruction, Jump};

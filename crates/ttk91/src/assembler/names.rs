@@ -5,13 +5,14 @@ use std::cell::Cell;
 
 use machine::{Symbol, SymbolKind, Word};
 use strum::VariantNames;
-use syntax::{Case, Diagnostic, Diagnostics, Symbols, Token, parse_integer, text};
+use syntax::{Case, Diagnostic, Diagnostics, Symbols, Token, text};
 
 use super::operands::too_wide;
+use super::statement::is_name;
 use super::too_large;
 use crate::convention::WORDS;
+use crate::image::Image;
 use crate::instruction::{Device, Reg, Service, predefined};
-use crate::program::Image;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
@@ -41,12 +42,6 @@ impl Default for Names<'_> {
     fn default() -> Self {
         Self { entries: Symbols::new(Case::Ignored), count: 0 }
     }
-}
-
-pub fn is_name(word: &str) -> bool {
-    word.chars().all(|c| c == '_' || text::latin1(c).is_alphanumeric())
-        && !word.is_empty()
-        && parse_integer(word).is_none()
 }
 
 impl<'a> Names<'a> {

@@ -2,8 +2,7 @@
 
 use syntax::{Diagnostic, Diagnostics, Span, Token, parse_integer, text};
 
-use super::names::is_name;
-use super::statement::{first_word, is_separator, skip_separators};
+use super::statement::{first_word, is_name, is_separator, skip_separators};
 use crate::instruction::{Form, Instruction, Mode, Opcode, Reg};
 
 /// A second operand as it is written.

@@ -3,7 +3,7 @@
 //! Columns mean nothing and labels have no colon, so a first word that is no mnemonic is a label.
 
 use strum::VariantNames;
-use syntax::{Diagnostic, Token, closest, text};
+use syntax::{Diagnostic, Token, closest, parse_integer, text};
 
 use crate::instruction::{Opcode, Reg};
 
@@ -26,6 +26,12 @@ pub enum Body<'a> {
     Empty,
     Instruction { opcode: Opcode, mnemonic: Token<'a>, operands: Token<'a> },
     Directive { directive: Directive, name: Token<'a>, value: Token<'a> },
+}
+
+pub fn is_name(word: &str) -> bool {
+    word.chars().all(|c| c == '_' || text::latin1(c).is_alphanumeric())
+        && !word.is_empty()
+        && parse_integer(word).is_none()
 }
 
 pub fn is_separator(character: char) -> bool {
