@@ -314,14 +314,35 @@ fn a_whole_program_gets_its_surroundings(
 
 #[rstest]
 fn compiled_output_is_called_on_initialised_data(
-    #[values(("scope", "scope"), ("nandgame", "nand"), ("ttk91", "k91"))] target: (&str, &str),
-    #[values("", "int main(void) { g = 1; return f(); }")] main: &str,
+    #[values(
+        ("scope", "scope"), ("nandgame", "nand"), ("ttk91", "k91"), ("mips-o32", "s"), ("riscv", "s")
+    )]
+    target: (&str, &str),
+    #[values(
+        "",
+        "int main(void) { g = 1; return f(); }",
+        "int main(int n, char **v) { return g = n; }"
+    )]
+    main: &str,
 ) {
-    let sandbox =
-        Sandbox::new().with("g.c", format!("int g = 7; int f(void) {{ return g; }} {main}"));
+    let program =
+        format!("int g = 4, t[] = {{9, 3}}, *p = &t[1]; int f(void) {{ return g + *p; }} {main}");
+    let sandbox = Sandbox::new().with("g.c", &program);
     let assembly = sandbox.run(&format!("compile g.c --target {}", target.0)).exits(0).text();
+    let lab = format!(
+        "name = 'g'\naccept_c = true\nconventions = ['{}']\n[[case]]\nname = 'a'\ncall = 'f'\nreturns = 7",
+        target.0
+    );
+    assert_eq!(grade(&lab, &format!("g.{}", target.1), &assembly)["reason"], Value::Null);
+    assert_eq!(grade(&lab, "g.c", &program)["reason"], Value::Null);
+}
+
+#[test]
+fn what_a_main_program_stores_is_no_first_value() {
+    let program = ".data\ng: .word 7\n.text\nmain: sw $zero, g\njal f\nli $v0, 10\nsyscall
+        f: lw $v0, g\njr $ra";
     let lab = "name = 'g'\n[[case]]\nname = 'a'\ncall = 'f'\nreturns = 7";
-    assert_eq!(grade(lab, &format!("g.{}", target.1), &assembly)["reason"], Value::Null);
+    assert_eq!(grade(lab, "g.s", program)["reason"], Value::Null);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::ops::Range;
 
 use machine::{Address, Buffers, Flow, Machine, Observer, Place, Stop, Symbol, SymbolKind, Word};
 use suite::{CheckedRun, Loaded};
@@ -33,7 +34,7 @@ pub(crate) struct Assembled<'a> {
     initial_data: OnceCell<InitialData>,
 }
 
-/// What the code before `main` stores, on a machine whose assembly has no data of its own.
+/// What the code before `main` stores, since no assembly can write every value as data.
 #[derive(Default)]
 pub(crate) struct InitialData {
     pub words: Vec<(Address, Word)>,
@@ -131,22 +132,24 @@ impl<'a> Assembled<'a> {
     /// Runs the program up to its first call, input or output. None if it starts in a function.
     fn run_start_up(&self) -> Option<InitialData> {
         let (program, listing) = (self.program, self.program.listing());
-        if program.backend().layout.has_bytes || !listing.data.is_empty() {
+        let returns = |&index: &usize| listing.instructions[index].flow == Flow::Return;
+        let start = program.boot().pc();
+        // Where there can be data, what a main program stores is its own business.
+        let has_data = program.backend().layout.has_bytes || !listing.data.is_empty();
+        if has_data && !self.comes_before_main(start) {
             return None;
         }
-        let mut run = CheckedRun::new(program);
-        let returns = |&index: &usize| listing.instructions[index].flow == Flow::Return;
-        let start = run.machine.pc();
         let is_entry = |call: &crate::case::Call| self.entry_of(&call.function) == Ok(start);
         let is_called = self.lab.cases.iter().filter_map(|case| case.call.as_ref()).any(is_entry);
         let is_labelled = listing.labels().any(|label| label.value == i64::from(start));
         if is_called || is_labelled && listing.body(start).iter().any(returns) {
             return None;
         }
-        let stack = program.convention().stack;
+        let (mut run, stack) = (CheckedRun::new(program), program.convention().stack);
         let bottom = stack.address(stack.bottom.unwrap_or(0).into());
         let stack = bottom..stack.address(stack.capacity.into());
-        let mut stores = Stores { stack, addresses: HashSet::new(), step: 0, last: 0, work: 0 };
+        let data = has_data.then(|| listing.data.clone());
+        let mut stores = Stores { data, stack, ..Stores::default() };
         let mut host = Buffers::new("");
         (host.input_is_open, host.output_limit) = (true, 0);
         run.monitor.pauses_on_calls = true;
@@ -155,10 +158,19 @@ impl<'a> Assembled<'a> {
             return None;
         }
         let word = |&address: &Address| Some((address, run.machine.word(address)?));
-        Some(InitialData {
-            words: stores.addresses.iter().filter_map(word).collect(),
-            steps: stores.last,
-        })
+        let words = stores.addresses.iter().filter_map(word).collect();
+        Some(InitialData { words, steps: stores.last })
+    }
+
+    /// Whether the code at `start` runs straight to a call of `main`, or to the end if there is none.
+    fn comes_before_main(&self, start: Address) -> bool {
+        let (listing, outline) = (self.program.listing(), &self.program.outline);
+        let mut flows = listing.instructions.iter().skip(listing.index(start)).map(|it| it.flow);
+        match flows.find(|&flow| flow != Flow::Next) {
+            Some(Flow::Call(Some(entry))) => entry != start && outline.name_at(entry) == "main",
+            Some(Flow::Halt) => outline.entry_of("main").is_none(),
+            _ => false,
+        }
     }
 }
 
@@ -168,14 +180,25 @@ fn missing<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a Symbol>) 
     format!("there is no {kind} `{name}`{}", hint.unwrap_or_default())
 }
 
-/// Collects the words off the stack that a run changes.
+/// Collects the globals that a run changes: words of the `data`, or else any off the `stack`.
+#[derive(Default)]
 struct Stores {
-    stack: std::ops::Range<Address>,
+    data: Option<Range<Address>>,
+    stack: Range<Address>,
     addresses: HashSet<Address>,
     step: u64,
     /// The step of the latest store.
     last: u64,
     work: u64,
+}
+
+impl Stores {
+    fn is_global(&self, address: Address) -> bool {
+        match &self.data {
+            Some(data) => data.contains(&address),
+            None => !self.stack.contains(&address),
+        }
+    }
 }
 
 impl Observer for Stores {
@@ -186,7 +209,7 @@ impl Observer for Stores {
     fn write(&mut self, place: Place, _: Word) {
         self.work += 1;
         if let Place::Memory(address) = place.whole()
-            && !self.stack.contains(&address)
+            && self.is_global(address)
             && self.addresses.insert(address)
         {
             self.last = self.step;
