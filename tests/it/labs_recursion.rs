@@ -237,6 +237,24 @@ const SEARCHES: &[&str] = &[
      int f(int n) { int count = 0; move(n); while (n--) count += count + 1; return count; }",
     &["1", "3", "4"]
 )]
+#[case::a_static_divisor(
+    "int f(int n) { static int d = 2; if (d * d > n) return 1; return n % d++ && f(n); }",
+    &["2", "9", "97", "91"]
+)]
+#[case::a_static_counter(
+    "int f(int n) { static int i = 1; if (i > n) return 1; int k = i++; return k * f(n); }",
+    &["5"]
+)]
+#[case::printing_by_a_static_counter(
+    "#include <stdio.h>
+     void f(int n) { static int row; if (row++ == n) return; for (int i = 0; i < row; i++) putchar('*'); puts(\"\"); f(n); }",
+    &["4"]
+)]
+#[case::a_flood_fill_that_a_loop_starts(
+    "void fill(int *g, int n, int at) { if (at >= 0 && at < n && g[at]) { g[at] = 0; fill(g, n, at - 1); fill(g, n, at + 1); } }
+     int f(int *g, int n) { int runs = 0; for (int at = 0; at < n; at++) if (g[at]) { runs++; fill(g, n, at); } return runs; }",
+    &["[0, 0], 2", "[1, 1, 1, 0, 1, 0, 1, 1, 0, 1], 10"]
+)]
 fn honest_recursion_passes(#[case] program: &str, #[case] arguments: &[&str]) {
     for row in rows(program, arguments) {
         assert_eq!(row["reason"], Value::Null, "{}", row["name"]);
@@ -309,6 +327,20 @@ fn honest_recursion_passes(#[case] program: &str, #[case] arguments: &[&str]) {
 #[case::a_loop_around_a_recursive_helper(
     "int times(int a, int b) { return b ? a + times(a, b - 1) : 0; }
      int f(int n) { int r = 1; while (n) r = times(r, n--); return r; }",
+    "without calling itself"
+)]
+#[case::a_loop_after_counting_down(
+    "int go(int n, int k) { if (k) return go(n, k - 1); int r = 1; while (n) r *= n--; return r; }
+     int f(int n) { return go(n, n); }",
+    "a loop"
+)]
+#[case::a_loop_after_asking_the_same(
+    "int asked;
+     int f(int n) { if (asked++ < n) return f(n); int r = 1; while (n) r *= n--; return r; }",
+    "a loop"
+)]
+#[case::a_formula_after_asking_the_same(
+    "int asked; int f(int n) { return asked++ < 3 ? f(n) : n * (n + 1) / 2; }",
     "without calling itself"
 )]
 fn anything_else_fails(#[case] program: &str, #[case] why: &str) {

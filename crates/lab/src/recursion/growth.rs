@@ -25,7 +25,10 @@ pub(super) fn substitute(witnesses: &[Witness], tamperer: &mut Tamperer) -> Opti
     if deep_code.is_empty() {
         return if inquiry.matter_together() { None } else { inquiry.beside_shallow() };
     }
-    inquiry.beside_deep(&deep_code).or_else(|| counted_off(witnesses))
+    inquiry
+        .beside_deep(&deep_code)
+        .or_else(|| counted_off(witnesses))
+        .or_else(|| put_off(witnesses))
 }
 
 impl<'a> Inquiry<'a> {
@@ -122,14 +125,7 @@ impl<'a> Inquiry<'a> {
                 return Some(found);
             }
         }
-        let is_large = |it: &&Witness| {
-            it.call.may_be_formula && it.call.result.is_some_and(|it| it.unsigned_abs() > 9)
-        };
-        let mut large = self.witnesses.iter().filter(is_large);
-        if !large.clone().all(gets_only_constants) {
-            return None;
-        }
-        large.find_map(Witness::site).map(Substitute::Token)
+        None
     }
 }
 
@@ -143,6 +139,20 @@ fn gets_only_constants(witness: &Witness) -> bool {
 
 fn size(witness: &Witness) -> i128 {
     witness.call.sizes.iter().sum()
+}
+
+/// The recursion may only count down to a last call, in which a loop finds the whole answer.
+fn put_off(witnesses: &[Witness]) -> Option<Substitute> {
+    let mut found = None;
+    for witness in witnesses.iter().filter(|it| it.is_deep() && it.call.has_real_result) {
+        let call = witness.call;
+        let is_chain = witness.descents.iter().all(|it| !it.branches && call.hands_on(it));
+        if !is_chain || call.rounds < witness.depth() {
+            return None;
+        }
+        found = Some(call.loops.iter().find(|it| it.makes_result && it.is_in_one_inner_call)?);
+    }
+    found.map(|repeated| Substitute::Loop(repeated.at))
 }
 
 /// The largest input may be made up for by a loop, while the recursion does no more than before.

@@ -38,6 +38,8 @@ pub(super) struct Repeated {
     pub at: Address,
     /// The last of the values that it gave is the real result.
     pub makes_result: bool,
+    /// No other call runs it.
+    pub is_in_one_inner_call: bool,
 }
 
 /// The last few values that an instruction has given, without repeats.
@@ -49,12 +51,17 @@ pub(super) struct Trail {
 }
 
 /// The inner calls of one function: those made while another call of it is open.
+#[derive(Default)]
 pub(super) struct Descent {
     pub entry: Address,
     /// Where the first call was made, if this is a helper.
     pub started_at: Option<Address>,
     /// The most inner calls that were open at once.
     pub depth: u32,
+    /// One of them has other arguments than the case.
+    pub asks_anew: bool,
+    /// One call makes several of them.
+    pub branches: bool,
     pub first_calls: Vec<FirstCall>,
     /// The longest few, and then the latest.
     pub samples: Vec<InnerCall>,
@@ -91,6 +98,11 @@ impl OuterCall {
     pub(super) fn is_as_large_as(&self, other: &Self) -> bool {
         self.sizes.len() == other.sizes.len()
             && self.sizes.iter().zip(&other.sizes).all(|(one, other)| one >= other)
+    }
+
+    /// Whether it has a result, and that is simply what the `descent` gives.
+    pub(super) fn hands_on(&self, descent: &Descent) -> bool {
+        self.result.is_some() && descent.first_calls.iter().all(|it| it.result == self.result)
     }
 
     /// The instruction that makes the result, if a loop does, tells more than any `other`.

@@ -24,6 +24,8 @@ struct Mark {
     /// The call that ran it last, and how often that call has.
     call: u64,
     runs: u32,
+    /// How many calls have run it.
+    calls: u32,
     has_repeated: bool,
     ran_inside: bool,
     /// The last that it has given, without repeats, the latest at the end. Only the first may
@@ -39,6 +41,8 @@ struct OpenCall {
     /// No two calls start at the same step.
     entered: u64,
     is_inner: bool,
+    asks_the_same: bool,
+    has_made_inner_call: bool,
     /// Kept only for a first call.
     arguments: Option<[Word; MOST_ARGUMENTS]>,
 }
@@ -176,15 +180,19 @@ impl Survey {
             *first_site = site.filter(|_| entry != self.function);
         }
         *count += 1;
-        let is_inner = *count > 1
-            && trial.assembled.author(entry) == Author::Student
-            && !self.asks_the_same(trial);
+        let is_inner = *count > 1 && trial.assembled.author(entry) == Author::Student;
         self.open_inner += u32::from(is_inner);
-        let arguments = (is_inner && self.open_inner == 1).then(|| arguments(trial));
-        self.open.push(OpenCall { call, entered: trial.calls.run.steps(), is_inner, arguments });
+        self.open.push(OpenCall {
+            call,
+            entered: trial.calls.run.steps(),
+            is_inner,
+            asks_the_same: is_inner && self.asks_the_same(trial),
+            has_made_inner_call: false,
+            arguments: (is_inner && self.open_inner == 1).then(|| arguments(trial)),
+        });
     }
 
-    /// Whether the call just entered merely repeats the case's own, which only puts the work off.
+    /// Whether the call just entered has the arguments of the case's own, and no other input.
     fn asks_the_same(&self, trial: &Trial) -> bool {
         let case = trial.case;
         let is_same = |(index, argument): (usize, &Datum)| {
@@ -200,22 +208,26 @@ impl Survey {
     }
 
     fn leave(&mut self, trial: &Trial, result: Option<Word>) {
-        let Some(OpenCall { call, entered, is_inner, arguments }) = self.open.pop() else { return };
+        let Some(open) = self.open.pop() else { return };
+        let OpenCall { call, entered, is_inner, asks_the_same, arguments, .. } = open;
         let Entered { entry, site, .. } = call;
         let (count, started_at) = self.open_functions.entry(entry).or_default();
         *count -= 1;
-        if is_inner {
+        if is_inner && let Some(caller) = self.open.last_mut() {
             let (started_at, descents) = (*started_at, &mut self.call.descents);
             let known =
                 descents.iter().position(|it| (it.entry, it.started_at) == (entry, started_at));
             let index = known.unwrap_or_else(|| {
-                let (first_calls, samples) = (Vec::new(), Vec::new());
-                descents.push(Descent { entry, started_at, depth: 0, first_calls, samples });
+                descents.push(Descent { entry, started_at, ..Descent::default() });
                 descents.len() - 1
             });
             let inner = InnerCall { entered, steps: trial.calls.run.steps() - entered, site };
             let first = arguments.map(|arguments| FirstCall { arguments, result });
-            descents[index].add(inner, self.open_inner, first);
+            let descent = &mut descents[index];
+            descent.add(inner, self.open_inner, first);
+            descent.asks_anew |= !asks_the_same;
+            descent.branches |= caller.has_made_inner_call;
+            caller.has_made_inner_call = true;
             if self.call.results.len() < MOST_RESULTS {
                 self.call.results.extend(result);
             }
@@ -245,7 +257,8 @@ impl Survey {
             let mark = std::mem::take(&mut self.marks[listing.index(at)]);
             if mark.has_repeated {
                 let makes_result = mark.has_varied && real.is_some() && mark.values[2] == real;
-                call.loops.push(Repeated { at, makes_result });
+                let is_in_one_inner_call = mark.ran_inside && mark.calls == 1;
+                call.loops.push(Repeated { at, makes_result, is_in_one_inner_call });
             }
             if self.keeps_trails {
                 let values = mark.values.into_iter().flatten().collect();
@@ -284,6 +297,7 @@ impl Observer for Surveys<'_> {
             }
             if mark.call != call.entered {
                 (mark.call, mark.runs) = (call.entered, 0);
+                mark.calls = mark.calls.saturating_add(1);
                 mark.values[..2].fill(None);
             }
             mark.runs = mark.runs.saturating_add(1);

@@ -45,14 +45,28 @@ pub(super) fn witnesses<'a>(runs: &[&'a Run<'a>], position: usize) -> Vec<Witnes
     let sound = runs.iter().filter(|run| !run.verdict.is_broken);
     let calls =
         sound.flat_map(|&run| run.verdict.outer_calls[position].iter().map(move |it| (run, it)));
-    // A recursive helper that a loop starts again and again leaves the work to the loop.
     let loops: HashSet<_> =
         calls.clone().flat_map(|(_, call)| &call.loops).map(|it| it.at).collect();
-    let counts = |it: &&Descent| it.started_at.is_none_or(|site| !loops.contains(&site));
+    // A chain of calls that a loop starts again and again, such as a multiplication, leaves the
+    // work to the loop. A search or a flood fill does not.
+    let serves_a_loop =
+        |it: &Descent| !it.branches && it.started_at.is_some_and(|site| loops.contains(&site));
+    // A call with the same arguments gets further only through a global. That shows in a result
+    // that is built on, or in a depth that goes with the input.
+    let repeating = calls.clone().flat_map(|(_, call)| &call.descents).filter(|it| !it.asks_anew);
+    let depths: Vec<_> = repeating.map(|it| it.depth).collect();
+    let has_one_depth = depths.len() > 1 && depths.iter().all(|&depth| depth == depths[0]);
+    let puts_off = |it: &Descent, call: &OuterCall| {
+        !it.asks_anew && call.hands_on(it) && (has_one_depth || call.lookup.is_some())
+    };
     let witness = |(run, call): (_, &'a OuterCall)| Witness {
         run,
         call,
-        descents: call.descents.iter().filter(counts).collect(),
+        descents: call
+            .descents
+            .iter()
+            .filter(|it| !serves_a_loop(it) && !puts_off(it, call))
+            .collect(),
     };
     let mut witnesses: Vec<_> = calls.map(witness).collect();
     witnesses.sort_by_key(|witness| witness.run.verdict.steps);
