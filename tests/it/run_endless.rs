@@ -24,6 +24,11 @@ const DELAY: &str = "li $t9, 50000\nwait: addiu $t9, $t9, -1\nbnez $t9, wait\n";
     "jal outer\nfail: EXIT outer: jal inner\nbltz $v0, fail\njr $ra\nLEAF",
     "cause[return-address]"
 )]
+#[case::lost_ra_counting_beside_an_exit(
+    "jal outer\nfail: EXIT outer: jal inner\naddiu $t0, $t0, 1\nsw $t0, -4($sp)\nbltz $v0, fail\njr $ra\nLEAF",
+    "cause[return-address]"
+)]
+#[case::loops_by_calling("nop\nloop: addiu $a0, $a0, 1\njal loop", "calls pile up")]
 #[case::saved_too_late(
     "jal outer\nEXIT outer: jal inner\nsw $ra, -4($sp)\nlw $ra, -4($sp)\njr $ra\nLEAF",
     "cause["
@@ -60,6 +65,14 @@ fn a_run_that_cannot_end_is_stopped_with_its_cause(
 }
 
 #[test]
+fn a_fault_after_a_lost_return_address_gets_the_advice_for_that() {
+    let outer = "outer: addi $sp, $sp, -8\njal inner\naddi $sp, $sp, 8\njr $ra";
+    let sandbox = Sandbox::new().with("p.s", format!("main: jal outer\n{EXIT}{outer}\n{LEAF}"));
+    let done = sandbox.run("run p.s").tells("overflow").tells("must store `$ra`");
+    assert!(!done.stderr.contains("wrap around"), "{}", done.stderr);
+}
+
+#[test]
 fn a_return_that_goes_astray_only_once_is_found() {
     let count = "f: beq $t0, 1, done\njal inner\naddiu $t0, $t0, 1\nj f\ndone: jr $ra";
     let sandbox = Sandbox::new().with("p.s", format!("main: jal f\n{EXIT}{count}\n{LEAF}"));
@@ -73,6 +86,12 @@ fn a_return_that_goes_astray_only_once_is_found() {
 )]
 #[case::loops_by_returning(
     "jal inner\naddiu $s0, $s0, -1\nbeqz $s0, done\njr $ra\ndone: EXIT LEAF"
+)]
+#[case::decides_by_a_value_that_seldom_changes(
+    "jal inner\naddiu $s0, $s0, -1\nsw $s0, -4($sp)\nlw $t0, -4($sp)\nslti $t0, $t0, 1\nbnez $t0, done\njr $ra\ndone: EXIT LEAF"
+)]
+#[case::decides_by_a_flag(
+    "jal inner\naddiu $s0, $s0, -1\nmtc1 $s0, $f2\ncvt.s.w $f2, $f2\nc.eq.s $f2, $f0\nbc1t done\njr $ra\ndone: EXIT LEAF"
 )]
 #[case::coroutines(
     "jal f\nEXIT f: move $s2, $ra\nla $s1, other\nloop: jal yield\naddiu $s0, $s0, -1\nbnez $s0, loop\nmove $ra, $s2\njr $ra

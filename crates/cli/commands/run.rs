@@ -1,6 +1,7 @@
 //! `callframe run`.
 
 mod endless;
+mod laps;
 mod lookout;
 mod rerun;
 mod traffic;

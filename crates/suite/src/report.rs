@@ -63,13 +63,16 @@ impl Loaded {
         monitor: Option<&Monitor>,
         style: Style,
     ) -> String {
-        let diagnostic = self.fault_diagnostic(fault, pc, monitor);
-        self.with_cause(
-            diagnostic,
-            "fault",
-            monitor.filter(|_| fault.kind != FaultKind::Input),
-            style,
-        )
+        let mut diagnostic = self.fault_diagnostic(fault, pc, monitor);
+        let monitor = monitor.filter(|_| fault.kind != FaultKind::Input);
+        // Once a run has gone astray, the instruction that faults is not the one to mend.
+        let went_astray = |monitor: &Monitor| {
+            monitor.findings().iter().any(|it| it.derails && it.symptom != monitor.now())
+        };
+        if monitor.is_some_and(went_astray) {
+            diagnostic.help = None;
+        }
+        self.with_cause(diagnostic, "fault", monitor, style)
     }
 
     /// Says where a run was when it had taken `limit` steps.

@@ -2,12 +2,12 @@
 //! is not one: coroutines and `longjmp` do that, and some programs loop with `jal`.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use frames::{Monitor, Rule};
-use machine::{Address, Flow, Host, Listing, Machine, Observer, Place, Stop, Word};
+use machine::{Address, Flow, Host, Listing, Machine};
 use suite::Loaded;
 
+use super::laps::goes_round;
 use super::traffic::Traffic;
 
 /// How far a copy of the machine runs ahead.
@@ -25,7 +25,8 @@ pub fn after_stray_return(
     let follows_call = flow_before.is_some_and(|it| matches!(it.flow, Flow::Call(_)));
     // The mark of a lost return address: a function returns to just after a call of its own.
     let is_circle = follows_call && listing.body(to).contains(&listing.index(from));
-    is_circle && is_trapped(listing, to, machine.pc()) || repeats_itself(from, machine, host)
+    is_circle && is_trapped(listing, to, machine.pc())
+        || goes_round(listing, from, machine, host, STEPS_AHEAD)
 }
 
 /// The main program has run on into a function, and has no ending written anywhere.
@@ -39,19 +40,34 @@ pub fn for_want_of_an_ending(program: &Loaded, monitor: &Monitor) -> bool {
         && own.last().is_some_and(|last| matches!(last.flow, Flow::Return | Flow::Jump(_)))
 }
 
-/// Calls have piled up that keep nothing on the stack.
-pub fn after_piled_calls(program: &Loaded, machine: &dyn Machine, host: &mut dyn Host) -> bool {
-    let (listing, mut traffic) = (program.listing(), Traffic::default());
+/// The index of the call that piles up in the next steps, if one does.
+pub fn piling_call(program: &Loaded, machine: &dyn Machine, host: &mut dyn Host) -> Option<usize> {
+    const FEWEST_CALLS: usize = 8;
+    let mut traffic = Traffic::default();
     machine.fork().observe(host, &mut traffic, STEPS_AHEAD);
-    let Some(&after) = traffic.open.get(traffic.open.len() / 2) else { return false };
-    let Some(index) = listing.index(after).checked_sub(1) else { return false };
+    if traffic.open.len() < FEWEST_CALLS {
+        return None;
+    }
+    program.listing().index(traffic.open[traffic.open.len() / 2]).checked_sub(1)
+}
+
+/// The call at `index` has piled up, and keeps nothing on the stack.
+pub fn after_piled_calls(
+    program: &Loaded,
+    index: usize,
+    machine: &dyn Machine,
+    host: &mut dyn Host,
+) -> bool {
+    let listing = program.listing();
+    let after = listing.address(index + 1);
     let Some(Flow::Call(Some(target))) = listing.instructions.get(index).map(|it| it.flow) else {
         return false;
     };
     let (call, code) =
         (listing.address(index), [listing.body(after), listing.body(target)].concat());
     let may_return = code.into_iter().any(|index| may_restore_link(program, machine, index));
-    !may_return && is_trapped(listing, call, machine.pc()) || repeats_itself(call, machine, host)
+    !may_return && is_trapped(listing, call, machine.pc())
+        || goes_round(listing, call, machine, host, STEPS_AHEAD)
 }
 
 fn may_restore_link(program: &Loaded, machine: &dyn Machine, index: usize) -> bool {
@@ -116,36 +132,4 @@ fn returning(listing: &Listing) -> Option<Vec<bool>> {
         }
     }
     None
-}
-
-/// Whether every lap from `mark` to `mark` writes the same values to the same places. Then each
-/// leaves the machine as the one before did.
-fn repeats_itself(mark: Address, machine: &dyn Machine, host: &mut dyn Host) -> bool {
-    let mut laps = Laps { mark, hasher: DefaultHasher::new(), hashes: Vec::new() };
-    let stop = machine.fork().observe(host, &mut laps, STEPS_AHEAD);
-    // The first began before the mark.
-    let whole = laps.hashes.get(1..).unwrap_or_default();
-    stop == Stop::Paused && whole.len() > 1 && whole.iter().all(|&hash| hash == whole[0])
-}
-
-struct Laps {
-    mark: Address,
-    hasher: DefaultHasher,
-    hashes: Vec<u64>,
-}
-
-impl Observer for Laps {
-    fn step(&mut self, address: Address) {
-        if address == self.mark {
-            self.hashes.push(std::mem::take(&mut self.hasher).finish());
-        }
-    }
-
-    fn write(&mut self, place: Place, value: Word) {
-        (place, value).hash(&mut self.hasher);
-    }
-
-    fn copy(&mut self, _: Place, to: Place, value: Word) {
-        self.write(to, value);
-    }
 }

@@ -118,8 +118,10 @@ impl<'a> Lookout<'a> {
             return Sighting::Nothing;
         };
         let (program, checked) = (self.program, &rerun.checked);
+        // The checker also loses its way at a call that is used as a jump.
+        let piled = endless::piling_call(program, machine, future);
         let (is_endless, what, help, place) = match rerun.trouble {
-            Some(Trouble::StrayReturn { from, to }) => (
+            Some(Trouble::StrayReturn { from, to }) if piled.is_none() => (
                 endless::for_want_of_an_ending(program, &checked.monitor)
                     || endless::after_stray_return(program, (from, to), machine, future),
                 "a return has gone astray",
@@ -127,7 +129,8 @@ impl<'a> Lookout<'a> {
                 from,
             ),
             _ => (
-                endless::after_piled_calls(program, machine, future),
+                piled
+                    .is_some_and(|call| endless::after_piled_calls(program, call, machine, future)),
                 "calls pile up and none returns",
                 Some(PILED_CALLS_HELP),
                 checked.machine.pc(),
