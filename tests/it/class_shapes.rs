@@ -126,6 +126,11 @@ const TYPED: &str = "<html><head><title>Lab: B</title></head>\n<body>\n<h1>Lab: 
     ("Lab_3_b_2_attempt_2026-03-01-11-00-00_t.s", RIGHT), ("Lab_3_b_2_attempt_2026-03-02-09-00-00_t.s", WRONG),
     ("Lab_3_c3_attempt_2026-03-01-12-00-00.txt", "Name: C")],
     "a1 1, b_2 0, c3 0, without Lab_3_b_2_attempt_2026-03-01-11-00-00_t.s")]
+#[case::brightspace(&[("1-9 - A - Mar 2, 2026 105 PM/t.s", RIGHT), ("1-9 - A - Mar 2, 2026 1205 PM/t.s", WRONG),
+    ("2-9 - B-C - Jan 9, 2026 900 AM/t.s", RIGHT), ("2-9 - B-C - Feb 1, 2026 900 AM/notes.pdf", "%PDF"), ("index.html", "<p>")],
+    "A 1, B-C 1, without 1-9 - A - Mar 2, 2026 1205 PM/t.s, without index.html")]
+#[case::brightspace_files(&[("1-9 - A - Mar 2, 2026 105 PM - main.s", DRIVER), ("1-9 - A - Mar 2, 2026 105 PM - t.s", RIGHT),
+    ("2-9 - B - Mar 2, 2026 105 PM - t.s", WRONG)], "A 1, B 0")]
 fn a_platforms_download_is_sorted_by_student(#[case] files: &[(&str, &str)], #[case] rows: &str) {
     expect(TWICE, files, "", rows);
 }

@@ -13,6 +13,8 @@ pub enum Shape {
     Canvas,
     #[strum(to_string = "Blackboard's download")]
     Blackboard,
+    #[strum(to_string = "Brightspace's download")]
+    Brightspace,
     /// A folder for each student
     #[strum(to_string = "a folder for each student")]
     Folders,

@@ -1,4 +1,4 @@
-//! The names that Moodle, Canvas and Blackboard give to what a class hands in.
+//! The names that Moodle, Canvas, Blackboard and Brightspace give to what a class hands in.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::iter::successors;
@@ -22,7 +22,7 @@ struct Label {
     is_late: bool,
     /// The name that the student gave the file.
     file: String,
-    /// Canvas's number for the upload, or the time of Blackboard's attempt as digits.
+    /// Canvas's number for the upload, or else its time as digits.
     upload: Option<u64>,
 }
 
@@ -94,8 +94,30 @@ fn blackboard(part: &str) -> Option<Label> {
     })
 }
 
-pub fn is_moodle_folder(entry: &Entry) -> bool {
-    entry.is_folder() && moodle(&entry.path).is_some()
+/// `123-456 - Ada Lovelace - Mar 1, 2026 926 PM`, as a folder or in front of a file's name.
+fn brightspace(part: &str) -> Option<Label> {
+    const MONTHS: &str = "JanFebMarAprMayJunJulAugSepOctNovDec";
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^(\d+)-\d+ - (.+?) - (\w{3})\w* (\d\d?), (\d{4}) (\d\d?)(\d\d)\W+([AP])M(?: - (.+))?$",
+        )
+    });
+    let found = NAME.captures(part)?;
+    let number = |group: usize| found[group].parse::<u64>().unwrap_or_default();
+    let month = MONTHS.find(&found[3])? as u64 / 3;
+    let hour = number(6) % 12 + if &found[8] == "P" { 12 } else { 0 };
+    let time = [number(5), month, number(4), hour, number(7)];
+    Some(Label {
+        name: found[2].into(),
+        id: Some(found[1].into()),
+        file: found.get(9).map_or("", |file| file.as_str()).into(),
+        upload: time.into_iter().reduce(|digits, next| 100 * digits + next),
+        ..Label::default()
+    })
+}
+
+pub fn is_students_folder(entry: &Entry) -> bool {
+    entry.is_folder() && moodle(&entry.path).or_else(|| brightspace(&entry.path)).is_some()
 }
 
 impl Download {
@@ -104,6 +126,7 @@ impl Download {
         let canvas = || Self::read(entries, Shape::Canvas).filter(|it| it.fits_canvas(lab));
         Self::read(entries, Shape::Moodle)
             .or_else(|| Self::read(entries, Shape::Blackboard))
+            .or_else(|| Self::read(entries, Shape::Brightspace))
             .or_else(canvas)
     }
 
@@ -113,6 +136,7 @@ impl Download {
             Shape::Moodle => moodle,
             Shape::Canvas => canvas,
             Shape::Blackboard => blackboard,
+            Shape::Brightspace => brightspace,
             _ => return None,
         };
         let (mut files, mut others) = (Vec::new(), Vec::new());
@@ -121,7 +145,9 @@ impl Download {
             let labelled = parts
                 .iter()
                 .enumerate()
-                .filter(|(_, it)| it.contains('_'))
+                .filter(|(_, it)| {
+                    it.contains(if shape == Shape::Brightspace { " - " } else { "_" })
+                })
                 .find_map(|(at, it)| Some((at, parse(it)?)));
             let Some((at, label)) = labelled else {
                 others.push(entry.clone());
@@ -189,7 +215,7 @@ impl Download {
             files.sort_by_key(|file| file.label.upload);
             let entries = |files: Vec<Labelled>| files.into_iter().map(|it| it.entry).collect();
             let (current, older) = match self.shape {
-                Shape::Canvas => latest_uploads(entries(files), lab),
+                Shape::Canvas | Shape::Brightspace => latest_uploads(entries(files), lab),
                 Shape::Blackboard => latest_attempt(files),
                 _ => (entries(files), Vec::new()),
             };

@@ -89,7 +89,7 @@ impl<'a> Roster<'a> {
         let mut entries = Vec::new();
         for path in paths {
             let entry = given(path)?;
-            if platforms::is_moodle_folder(&entry) {
+            if platforms::is_students_folder(&entry) {
                 entries.extend(self.inside(path, &format!("{}/", entry.path))?);
             } else if entry.is_folder() {
                 return Ok(false);
