@@ -38,7 +38,8 @@ pub enum Output {
     /// A page or a picture.
     Markup,
     Assembly,
-    /// An object file, a report or an archive.
+    Autograder,
+    /// An object file, a report or a lab file.
     Other,
 }
 
@@ -79,9 +80,14 @@ impl Writer {
             suite::Isa::of_file(&name).is_some() && !is_named(&[".b91"]) || is_named(&[".asm"]);
         let is_other_source = suite::is_c(&name) || is_named(&[".h", ".inc", ".toml"]);
         let mut start = Vec::new();
-        File::open(real)?.take(1).read_to_end(&mut start)?;
+        File::open(real)?.take(64).read_to_end(&mut start)?;
         // A program may be in a file of any name, so a page replaces only what may be a page.
-        let is_markup = start == b"<" || is_named(&[".html", ".htm", ".svg"]);
+        let is_markup = start.starts_with(b"<") || is_named(&[".html", ".htm", ".svg"]);
+        // A zip's first name comes after 30 bytes.
+        let is_autograder = start.get(30..).is_some_and(|name| name.starts_with(b"setup.sh"));
+        let is_packed =
+            [&b"PK\x03\x04"[..], b"\x1f\x8b", b"%PDF"].iter().any(|it| start.starts_with(it))
+                || is_named(&[".tar"]);
 
         let objection = if self.read.contains(real) {
             "that would overwrite the program, or another file that this command reads"
@@ -93,6 +99,10 @@ impl Writer {
             "that would overwrite a source file"
         } else if kind == Output::Markup && !is_markup {
             "that would overwrite a file that is no page or picture"
+        } else if kind == Output::Autograder && !is_autograder {
+            "that would overwrite a file that is no earlier autograder"
+        } else if kind != Output::Autograder && is_packed {
+            "that would overwrite an archive or a document"
         } else {
             return Ok(());
         };

@@ -134,6 +134,9 @@ fn an_absolute_path_may_lead_into_the_given_folder(#[case] path: &str, #[case] i
     }
 }
 
+/// The start of a binary for x86-64.
+const ELF: &str = "\x7fELF..............\x3e";
+
 #[rstest]
 #[case::page_over_a_source("compare --html a.s b.s", "a.s")]
 #[case::picture_over_c("compare b.s --svg c.c", "c.c")]
@@ -145,22 +148,34 @@ fn an_absolute_path_may_lead_into_the_given_folder(#[case] path: &str, #[case] i
 #[case::object_over_a_source("asm a.s -o b.s", "b.s")]
 #[case::assembly_over_c("compile factorial --target scope -o c.c", "c.c")]
 #[case::report_over_a_submission("test recursion sub -o sub/x.txt", "sub/x.txt")]
+#[case::report_over_an_archive("test recursion -o class.zip", "class.zip")]
+#[case::students_copy_over_a_lab("test recursion --student-copy -o lab.toml", "lab.toml")]
+#[case::autograder_over_a_class("test recursion --autograder class.zip --binary elf", "class.zip")]
 fn an_output_replaces_nobodys_work(#[case] line: &str, #[case] victim: &str) {
-    let sandbox = ["a.s", "b.s", "work.txt", "part.txt", "sub/x.txt"]
+    let sandbox = ["a.s", "b.s", "work.txt", "part.txt", "sub/x.txt", "lab.toml"]
         .iter()
         .fold(Sandbox::new(), |it, name| it.with(name, "nop"));
     let sandbox = sandbox.with("main.s", ".include \"part.txt\"").with("c.c", "int x;");
     let sandbox = sandbox.with("p.nand", "D = 0").with("m.txt", "MACRO m\nEND_MACRO");
     let sandbox = sandbox.with("reader.s", reads("data.html", 0)).with("data.html", "<p>");
+    let sandbox = sandbox.with("class.zip", "PK\x03\x04").with("elf", ELF);
     let before = sandbox.read(victim);
     sandbox.run(line).exits(USAGE).tells("would overwrite");
     assert_eq!(sandbox.read(victim), before);
 }
 
 #[test]
+fn a_students_copy_goes_to_a_file() {
+    let sandbox = Sandbox::new();
+    sandbox.run("test recursion --student-copy -o lab.toml").exits(0);
+    assert_eq!(sandbox.read("lab.toml"), sandbox.run("test recursion --student-copy").text());
+}
+
+#[test]
 fn an_output_replaces_an_earlier_one() {
-    let sandbox = Sandbox::new().with("p.k91", "SVC SP, =HALT");
+    let sandbox = Sandbox::new().with("p.k91", "SVC SP, =HALT").with("elf", ELF);
     for line in [
+        "test recursion --autograder a.zip --binary elf",
         "compare p.k91 --html page",
         "asm p.k91 -o p.b91",
         "compile factorial --target ttk91 -o f.k91",
@@ -168,7 +183,7 @@ fn an_output_replaces_an_earlier_one() {
         sandbox.run(line).exits(0);
         sandbox.run(line).exits(0);
     }
-    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 4);
+    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 6);
 }
 
 #[cfg(unix)]

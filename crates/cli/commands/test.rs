@@ -66,7 +66,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", requires = "gradebook")]
     column: Option<String>,
 
-    /// Write the report to a file instead of standard output
+    /// Write the report or the student's copy to a file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -103,7 +103,7 @@ pub struct Args {
     convention: Option<&'static Convention>,
 
     /// Grade nothing; print the lab file to hand out, with its answers and files but no hidden cases
-    #[arg(long, conflicts_with_all = ["paths", "format", "json", "reveal", "output"])]
+    #[arg(long, conflicts_with_all = ["paths", "format", "json", "reveal"])]
     student_copy: bool,
 
     /// Grade nothing; write a zip that Gradescope takes as this lab's autograder
@@ -131,7 +131,7 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
     open.lab.narrow(args.isa, args.convention).map_err(Failure::usage)?;
     terminal.tell(&open.lab.render_warnings(terminal.error_style()));
     if args.student_copy {
-        terminal.print(&open.lab.student_copy(&[]))?;
+        args.deliver(open.lab.student_copy(&[]).as_bytes(), terminal)?;
         return Ok(Status::Fine);
     }
     if let Some(zip) = &args.autograder {
@@ -185,15 +185,19 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
         feedback::write(folder, lab, &rows, &platforms)?;
         notes.push(format!("each student's report is in `{}`", folder.display()));
     }
-    match &args.output {
-        Some(path) => files::write_output(path, Output::Other, report)?,
-        None => terminal.print_bytes(&report)?,
-    }
+    args.deliver(&report, terminal)?;
     terminal.tell(&report::note_lines(&notes));
     Ok(if rows.iter().all(|row| row.grade.has_passed()) { Status::Fine } else { Status::Findings })
 }
 
 impl Args {
+    fn deliver(&self, bytes: &[u8], terminal: Terminal) -> Result<(), Failure> {
+        match &self.output {
+            Some(path) => files::write_output(path, Output::Other, bytes),
+            None => Ok(terminal.print_bytes(bytes)?),
+        }
+    }
+
     fn is_for_students(&self) -> bool {
         self.format == Format::Gradescope || self.feedback.is_some()
     }

@@ -51,6 +51,7 @@ pub fn write(
     let quoted = |word: &String| format!("'{}'", word.replace('\'', r"'\''"));
     let arguments: Vec<_> = [lab].iter().chain(options).map(quoted).collect();
 
+    // An earlier autograder is known by its first member.
     let mut members = vec![
         ("setup.sh".to_owned(), SETUP.into()),
         ("run_autograder".into(), RUN.replace("ARGUMENTS", &arguments.join(" ")).into()),
@@ -60,7 +61,7 @@ pub fn write(
         let bytes = std::fs::read(path).map_err(|error| Failure::file("read", path, error))?;
         members.push((name_in_zip(path), bytes));
     }
-    files::write_output(zip, Output::Other, pack(members)?)
+    files::write_output(zip, Output::Autograder, pack(members)?)
 }
 
 /// Without `..`, and without following links, so that files keep the names that the lab gives them.
