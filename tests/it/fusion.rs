@@ -31,8 +31,8 @@ fn agrees_with_single_steps_at_any_budget(program: &Loaded) {
     proptest!(config, |(budgets in budgets)| {
         let (mut fast, mut single) = (program.boot(), program.boot());
         let [mut fast_host, mut single_host] = [(); 2].map(|()| Buffers::new("9\n1\n"));
-        let [fast, single] = checked_both_ways(program, "9\n1\n", &budgets);
-        prop_assert_eq!(memory(&*fast.machine), memory(&*single.machine));
+        let [fused, stepped] = checked_both_ways(program, "9\n1\n", &budgets);
+        prop_assert_eq!(memory(&*fused.machine), memory(&*stepped.machine));
 
         for budget in budgets {
             let mut stops = (0..budget).map(|_| single.observe(&mut single_host, &mut Watcher, 1));
