@@ -1,6 +1,6 @@
 //! Findings, faults and limits as diagnostics on the user's own source.
 
-use frames::{ChainLink, Finding, Monitor};
+use frames::{ChainLink, Finding, Monitor, Rule};
 use machine::{Address, Fault, FaultKind};
 use syntax::{Diagnostic, Style};
 
@@ -67,7 +67,10 @@ impl Loaded {
         let monitor = monitor.filter(|_| fault.kind != FaultKind::Input);
         // Once a run has gone astray, the instruction that faults is not the one to mend.
         let went_astray = |monitor: &Monitor| {
-            monitor.findings().iter().any(|it| it.derails && it.symptom != monitor.now())
+            let mut earlier = monitor.findings().iter().filter(|it| it.symptom != monitor.now());
+            earlier.any(|it| {
+                it.derails && matches!(it.rule, Rule::ReturnAddress | Rule::MissingReturn)
+            })
         };
         if monitor.is_some_and(went_astray) {
             diagnostic.help = None;
