@@ -224,3 +224,14 @@ fn a_return_by_jalr_is_told_to_use_jr() {
     let done = Sandbox::new().with("p.s", text).run("check p.s").exits(FINDINGS);
     assert!(done.text().contains("return with `jr`"));
 }
+
+#[rstest]
+#[case::too_late("jal g\nsw ra, 0(sp)\nli t0, 0\nlw ra, 0(sp)")]
+#[case::one_byte("sb ra, 0(sp)\njal g\nlb ra, 0(sp)")]
+fn a_save_that_fails_is_not_said_to_be_missing(#[case] body: &str) {
+    let text = format!(
+        "main: jal f\nli a7, 10\necall\nf: addi sp, sp, -4\n{body}\naddi sp, sp, 4\nret\ng: ret"
+    );
+    let message = findings("p.s", &text, "")[0]["message"].to_string();
+    assert!(message.contains("before the whole of it was stored"), "{message}");
+}

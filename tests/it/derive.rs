@@ -158,3 +158,18 @@ fn a_model_answer_without_results_leaves_them_where_they_usually_go() {
         li $v0, 10\nsyscall\nshow: lw $a0, 0($sp)\nli $v0, 1\nsyscall\njr $ra";
     assert_derives(model, extending("mips-o32", "argument_registers = []"));
 }
+
+/// It pushes two arguments, and its function pops them.
+const PASCAL: &str = "main: li $t0, 7; addiu $sp, $sp, -4; sw $t0, ($sp)
+    li $t0, 2; addiu $sp, $sp, -4; sw $t0, ($sp)
+    jal minus; move $a0, $v0; li $v0, 1; syscall; li $v0, 10; syscall
+    minus: addiu $sp, $sp, -8; sw $ra, 4($sp); sw $fp, ($sp); addiu $fp, $sp, 8
+    lw $v0, 4($fp); lw $t0, ($fp); sub $v0, $v0, $t0
+    lw $fp, ($sp); lw $ra, 4($sp); addiu $sp, $sp, 16; jr $ra";
+
+#[test]
+fn a_guess_at_the_order_is_told_and_no_free_words_are_granted_unasked() {
+    let done = Sandbox::new().with("model.s", PASCAL).run("conventions --from model.s").exits(0);
+    assert!(done.stderr.contains("is not meant to call minus(2, 7), change `push_order`"));
+    assert!(done.text().contains("words_beyond_stack = 0"));
+}

@@ -35,5 +35,6 @@ mod riscv;
 mod robustness;
 mod run;
 mod run_endless;
+mod slips;
 mod trace;
 mod variables;

@@ -21,18 +21,22 @@ const PROGRAMS: [(&str, &str); 4] =
 
 /// How many in a hundred must be found, and located.
 const AIM: (u32, u32) = (90, 75);
-/// These are held to what they reach. Nearly all that they miss is a program that keeps its
-/// convention and computes something else, such as one that reads its other argument.
-const SHORT_OF_THE_AIM: [(&str, u32, u32); 8] = [
-    ("scope", 81, 75),
-    ("ttk91", 87, 75),
-    ("ttk91-caller-saves", 88, 75),
-    ("nandgame", 77, 73),
-    ("DroppedPop", 89, 75),
-    ("WrongOffset", 83, 75),
+/// These are held to what they reach. All that the two conventions miss, and most of what the kinds
+/// do, is a program that keeps its convention, such as one that reads its other argument.
+const SHORT_OF_THE_AIM: [(&str, u32, u32); 5] = [
+    ("scope", 84, 75),
+    ("nandgame", 86, 75),
+    ("WrongOffset", 85, 75),
     ("MissingResult", 78, 75),
     ("ArgumentNeverSet", 83, 75),
 ];
+
+struct Trial {
+    kind: mistakes::Kind,
+    is_breach: bool,
+    is_found: bool,
+    is_located: bool,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Score {
@@ -42,10 +46,10 @@ struct Score {
 }
 
 impl Score {
-    fn add(&mut self, is_found: bool, is_located: bool) {
+    fn add(&mut self, trial: &Trial) {
         self.planted += 1;
-        self.found += u32::from(is_found);
-        self.located += u32::from(is_located);
+        self.found += u32::from(trial.is_found);
+        self.located += u32::from(trial.is_located);
     }
 
     fn is_enough(self, name: &str) -> bool {
@@ -68,8 +72,8 @@ fn check(program: &Loaded, input: &str) -> (Option<Vec<u8>>, Option<(Rule, usize
     (matches!(stop, Stop::Halted(_)).then_some(console.output), first)
 }
 
-/// Each mistake that changes the output, with whether it is found, and whether it is located.
-fn trials(program: &str, input: &str, name: &str) -> Vec<(mistakes::Kind, bool, bool)> {
+/// One for each mistake that changes the output.
+fn trials(program: &str, input: &str, name: &str) -> Vec<Trial> {
     // Where there is no hand-written version, this is what the compiler writes.
     let built_in = library::built_in(program, name);
     let source = built_in.sources().file(FileId(0));
@@ -89,7 +93,13 @@ fn trials(program: &str, input: &str, name: &str) -> Vec<(mistakes::Kind, bool, 
             continue;
         }
         let is_located = blamed.is_some_and(|it| mistake.is_located_by(it, &text, &partners));
-        trials.push((mistake.kind, blamed.is_some(), is_located));
+        let is_breach = !mistake.keeps_convention(&text);
+        trials.push(Trial {
+            kind: mistake.kind,
+            is_breach,
+            is_found: blamed.is_some(),
+            is_located,
+        });
         if !is_located {
             let show =
                 |text: &Text, at: usize| format!("{} `{}`", at + 1, text.lines[at].statement);
@@ -109,15 +119,21 @@ fn trials(program: &str, input: &str, name: &str) -> Vec<(mistakes::Kind, bool, 
 fn the_checker_finds_planted_mistakes_and_their_causes() {
     let (mut conventions, mut kinds) = (Vec::new(), BTreeMap::<_, Score>::new());
     for name in suite::convention_names() {
-        let mut score = Score::default();
+        let (mut score, mut breaches) = (Score::default(), Score::default());
         for (program, input) in PROGRAMS {
-            for (kind, is_found, is_located) in trials(program, input, name) {
-                score.add(is_found, is_located);
-                kinds.entry(kind).or_default().add(is_found, is_located);
+            for trial in trials(program, input, name) {
+                score.add(&trial);
+                kinds.entry(trial.kind).or_default().add(&trial);
+                if trial.is_breach {
+                    breaches.add(&trial);
+                }
             }
         }
         assert!(score.planted >= 50, "{name}");
         conventions.push((name.to_owned(), score));
+        if breaches.planted < score.planted {
+            conventions.push((format!("{name}, breaches only"), breaches));
+        }
     }
     assert_eq!(kinds.len(), mistakes::Kind::NoMain as usize + 1);
     let kinds = kinds.into_iter().map(|(kind, score)| (format!("{kind:?}"), score));

@@ -16,6 +16,7 @@ mod findings;
 mod ownership;
 mod prologues;
 mod returns;
+mod slips;
 mod values;
 mod wording;
 
@@ -135,6 +136,27 @@ impl Checker {
                 }
             }
         }
+        if kind == FaultKind::StackUnderflow && self.needs_slips(state) {
+            self.report(slips::underflow(state, state.now.address), state);
+        }
+    }
+
+    /// The run has halted, faulted or been given up.
+    #[cold]
+    pub fn run_ends(&mut self, state: &State) {
+        if self.needs_slips(state) {
+            for (breach, function) in slips::find(state) {
+                self.findings.add_slip(breach, function, state);
+            }
+        }
+    }
+
+    /// A program that makes no calls has no convention to break, and a finding that did harm
+    /// explains whatever else looks odd.
+    fn needs_slips(&self, state: &State) -> bool {
+        self.limit.is_none()
+            && state.functions.iter().any(|(_, calls)| calls > 0)
+            && self.findings.list().iter().all(|finding| finding.is_harmless)
     }
 
     /// The run has used up its stack or its steps.
@@ -142,14 +164,16 @@ impl Checker {
     pub fn never_ends(&mut self, state: &State) {
         let is_explained = self.findings.list().iter().any(|finding| finding.derails);
         let cause = self.clues.overrun(state).or(self.clues.first_suspect());
+        let is_deep = state.depth() >= endless::LEAST_ENDLESS;
         if let Some(breach) = cause
-            .or_else(|| prologues::outermost_mistake(state))
+            .or_else(|| prologues::outermost_mistake(state).filter(|_| is_deep))
             .or_else(|| endless::no_way_out(state))
             .or_else(|| endless::same_arguments(state).filter(|_| !is_explained))
             .or_else(|| endless::uneven_stack(state))
         {
             self.report(breach, state);
         }
+        self.run_ends(state);
     }
 
     pub fn footprint(&self) -> usize {

@@ -139,6 +139,7 @@ impl Monitor {
                 if let Stop::Faulted(fault) = stop {
                     self.checker.faulted(&self.state, fault.kind);
                 }
+                self.checker.run_ends(&self.state);
             }
             // A view of this moment must show the function that a tail call has just reached.
             Stop::Paused if self.event.is_none() && self.is_tail_call(pc) => {

@@ -15,6 +15,7 @@ mod patterns;
 mod program;
 mod recording;
 mod signature;
+mod slip;
 mod stop;
 
 pub use annotation::{Annotation, annotations};
@@ -28,4 +29,5 @@ pub use observer::{Access, Call, Observer, Place, Unobserved};
 pub use program::{Flow, Instruction, Listing, Program, Symbol, SymbolKind};
 pub use recording::{Recorder, Recording, Replay};
 pub use signature::{Home, Signature, Variable};
+pub use slip::{Naming, Slip, SlipKind};
 pub use stop::{Fault, FaultKind, Stop};

@@ -3,7 +3,7 @@
 use syntax::{Diagnostic, Span};
 
 use crate::convention::Type;
-use crate::{Address, Convention, Machine, Signature};
+use crate::{Address, Convention, Machine, Signature, Slip};
 
 pub trait Program: Send + Sync {
     fn listing(&self) -> &Listing;
@@ -16,6 +16,11 @@ pub trait Program: Send + Sync {
 
     /// What the code of the function at `entry` shows of its arguments, locals and result.
     fn scan(&self, entry: Address, convention: &Convention) -> Signature;
+
+    /// A mistake that the code of the function at `entry` shows, if any.
+    fn slip(&self, _entry: Address, _convention: &Convention) -> Option<Slip> {
+        None
+    }
 
     /// The text of an object file, if the machine has such a format.
     fn object_file(&self) -> Option<String>;

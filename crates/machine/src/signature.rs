@@ -15,6 +15,8 @@ pub struct Signature {
     /// The programmer's name for the result slot.
     pub result_name: Option<String>,
     pub result: Option<Type>,
+    /// Its code reads the result slot on purpose, to add to what the caller has put there.
+    pub builds_result: bool,
     /// Where each call says how many words it hands over: how many the function's code uses, if it
     /// uses every one up to there.
     pub needed: Option<u32>,

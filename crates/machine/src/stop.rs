@@ -33,6 +33,8 @@ pub enum FaultKind {
     ArithmeticOverflow,
     DivisionByZero,
     StackOverflow,
+    /// A pop finds the stack empty.
+    StackUnderflow,
     /// Input is missing or unreadable, or a file is out of reach: no mistake in the code.
     Input,
     Other,

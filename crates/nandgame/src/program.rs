@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use library::Library;
-use machine::{Address, Convention, Listing, Machine, Program, Signature};
+use machine::{Address, Convention, Listing, Machine, Program, Signature, Slip};
 
 use crate::Cpu;
 use crate::convention::PLATFORM;
@@ -34,6 +34,10 @@ impl Program for Assembly {
 
     fn scan(&self, entry: Address, _: &Convention) -> Signature {
         self.functions.signature(entry, &self.listing)
+    }
+
+    fn slip(&self, entry: Address, _: &Convention) -> Option<Slip> {
+        self.functions.slip(entry, &self.listing)
     }
 
     /// The ROM, one hexadecimal word a line.

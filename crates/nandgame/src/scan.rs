@@ -1,10 +1,13 @@
 //! What the arguments of CALL, FUNCTION and the slot macros show of each function.
 
+mod depth;
+
 use std::collections::{BTreeSet, HashMap};
 
-use machine::{Address, Listing, Register, Signature, Variable};
+use machine::{Address, Listing, Naming, Register, Signature, Slip, Variable};
 
-use crate::convention::ARGS;
+pub use self::depth::Change;
+use crate::convention::{ARGS, LOCALS};
 
 #[derive(Debug, Default)]
 pub struct Functions {
@@ -14,6 +17,8 @@ pub struct Functions {
     local_counts: HashMap<Address, u16>,
     /// By the address of the macro that names the slot.
     slots: HashMap<Address, Named>,
+    /// By address, of the instructions and macros that move SP.
+    changes: HashMap<Address, Change>,
 }
 
 /// An argument or a local, with the constant that serves as its index.
@@ -35,6 +40,29 @@ impl Functions {
 
     pub fn note_slot(&mut self, address: Address, slot: Named) {
         self.slots.insert(address, slot);
+    }
+
+    pub fn note_change(&mut self, address: Address, change: Change) {
+        self.changes.insert(address, change);
+    }
+
+    pub fn slip(&self, entry: Address, listing: &Listing) -> Option<Slip> {
+        let signature = self.signature(entry, listing);
+        let body = listing.body(entry).into_iter().map(|index| listing.address(index));
+        let slots: Vec<_> = body.filter_map(|at| Some((at, self.slots.get(&at)?))).collect();
+        let two_names = |(pointer, count): (Register, u32)| {
+            let own = || slots.iter().filter(|(_, slot)| slot.pointer == pointer);
+            let named = own().filter_map(|&(at, slot)| {
+                Some(Naming { at, name: slot.name.as_deref()?, offset: slot.index.into() })
+            });
+            let is_unused = |offset| {
+                (0..count as i32).contains(&offset)
+                    && own().all(|(_, slot)| i32::from(slot.index) != offset)
+            };
+            Slip::two_names(&named.collect::<Vec<_>>(), is_unused)
+        };
+        let counts = [(ARGS, signature.arity.unwrap_or(0)), (LOCALS, signature.local_words())];
+        depth::underflow(&self.changes, entry, listing).or(counts.into_iter().find_map(two_names))
     }
 
     pub fn signature(&self, entry: Address, listing: &Listing) -> Signature {

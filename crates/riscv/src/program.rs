@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use machine::{Address, Convention, Flow, Listing, Machine, Program, Signature, Word};
+use machine::{Address, Convention, Flow, Listing, Machine, Program, Signature, Slip, Word};
 use syntax::Diagnostic;
 use system::scan::{Code, Request, Scanner, Step};
 
@@ -38,6 +38,10 @@ impl Program for Executable {
 
     fn scan(&self, entry: Address, convention: &Convention) -> Signature {
         self.scanner.signature(self, entry, convention)
+    }
+
+    fn slip(&self, entry: Address, convention: &Convention) -> Option<Slip> {
+        system::scan::slip(self, entry, convention)
     }
 
     /// The text segment, a hexadecimal word a line, as RARS dumps it.

@@ -1,6 +1,6 @@
 //! Why an instruction does not complete. Causes are small, and are worded after the loop stops.
 
-use machine::{Fault, Stop, Word};
+use machine::{Fault, FaultKind, Stop, Word};
 use syntax::text::count;
 
 use crate::convention::STACK_ENTRIES;
@@ -44,7 +44,10 @@ impl From<Cause> for Fault {
     fn from(cause: Cause) -> Self {
         let help = match cause {
             Cause::Overflow => return Fault::stack_overflow(cause),
-            Cause::Underflow { .. } => "push each value before the instruction that takes it",
+            Cause::Underflow { .. } => {
+                let help = "push each value before the instruction that takes it";
+                return Fault::new(FaultKind::StackUnderflow, cause).help(help);
+            }
             Cause::NoEntry { .. } => "the top entry is 0, and each push moves the others one down",
             Cause::NoSlot { .. } => {
                 "after `scope N` the slots are 0, the value pushed last, to N-1"

@@ -54,7 +54,8 @@ pub enum Refusal {
 pub struct Derived {
     pub convention: &'static Convention,
     pub grounds: Grounds,
-    /// Lines that were taken for the course's way, and would otherwise be mistakes.
+    /// Lines that were taken for the course's way, and would otherwise be mistakes; and guesses that
+    /// would fail a whole class if they were wrong.
     pub remarks: Vec<String>,
 }
 
@@ -132,6 +133,8 @@ fn nearest(likeliest: &'static Convention, seen: &Seen) -> Option<(&'static Conv
         } else if base.name != likeliest.name {
             convention.runtime_routines.clear();
         }
+        // The free words that the run uses are granted later, and no others.
+        convention.words_beyond_stack = likeliest.words_beyond_stack;
         let convention = sound(&convention)?;
         let changes = TELLING_KEYS.iter().filter(|&&it| convention.setting(it) != base.setting(it));
         // A base's way with results must not come along with it where the run has none.
@@ -186,6 +189,11 @@ impl Trial<'_> {
                     "in this order, {place} calls {call}; change it if that is not what is meant"
                 );
                 derived.grounds.doubt(key, why);
+                if key == Key::PushOrder {
+                    derived.remarks.push(format!(
+                        "no run shows which argument is the first: if {place} is not meant to call {call}, change `{key}`"
+                    ));
+                }
             }
         }
     }

@@ -4,6 +4,7 @@
 //! function, and notes which argument registers and stack words it reads before it writes them.
 
 mod facts;
+mod slips;
 mod state;
 mod step;
 
@@ -13,24 +14,15 @@ use std::sync::OnceLock;
 use facts::{Arguments, Facts, argument};
 use machine::convention::{Party, PointsAt, ResultPlace};
 use machine::{Address, Convention, Flow, Listing, Register, RegisterSet, Signature};
+pub use slips::find as slip;
 use state::{Holder, State};
-pub use step::{Effect, Request, Step};
+pub use step::{Code, Effect, Request, Step};
 
 /// How many instructions one scan looks at, in the function and in those that it calls.
 const MOST_VISITS: usize = 20_000;
 const DEEPEST_CALL: usize = 16;
 const MOST_ARGUMENTS: u32 = 256;
 const MOST_CALLERS: usize = 8;
-
-/// A program's instructions, by their position in its listing.
-pub trait Code {
-    fn listing(&self) -> &Listing;
-
-    fn step(&self, index: usize) -> Step;
-
-    /// What the instruction at `index` does, if its [`Effect::Service`] is given this number.
-    fn request(&self, index: usize, number: i32) -> Option<Request>;
-}
 
 /// What the scans of one program share.
 #[derive(Default)]

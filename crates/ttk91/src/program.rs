@@ -6,7 +6,7 @@ use std::sync::Arc;
 use library::{Library, Model};
 use machine::Word;
 use machine::fusion::Code;
-use machine::{Address, Assembled, Convention, Flow, Listing, Machine, Options, Signature};
+use machine::{Address, Assembled, Convention, Flow, Listing, Machine, Options, Signature, Slip};
 use syntax::{Diagnostic, Sources};
 
 use crate::convention::PLATFORM;
@@ -64,6 +64,12 @@ pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
     }))
 }
 
+impl Program {
+    fn to_scan(&self) -> scan::Program<'_> {
+        scan::Program { image: &self.image, listing: &self.listing, called: &self.called }
+    }
+}
+
 impl machine::Program for Program {
     fn listing(&self) -> &Listing {
         &self.listing
@@ -78,8 +84,11 @@ impl machine::Program for Program {
     }
 
     fn scan(&self, entry: Address, convention: &Convention) -> Signature {
-        let Self { image, listing, called, .. } = self;
-        scan::signature(&scan::Program { image, listing, called }, entry, convention)
+        scan::signature(&self.to_scan(), entry, convention)
+    }
+
+    fn slip(&self, entry: Address, _: &Convention) -> Option<Slip> {
+        scan::slip(&self.to_scan(), entry)
     }
 
     fn object_file(&self) -> Option<String> {

@@ -183,7 +183,33 @@ fn without_main(text: &Text) -> Option<Mistake> {
     Some(Mistake { kind: Kind::NoMain, line, text })
 }
 
+/// The variable that a line names: by what it is reached through, and its offset.
+fn variable(text: &Text, line: usize) -> Option<(bool, &str)> {
+    let line = &text.lines[line];
+    let written = line.place().map(|_| number_in(line)).filter(|it| !it.contains("result"))?;
+    let defined = text.lines.iter().filter_map(definition).find(|&(name, _)| name == written);
+    Some((line.statement.contains("_LOCAL"), defined.map_or(written, |(_, number)| number)))
+}
+
 impl Mistake {
+    /// Whether it is a program of one of the three small machines that keeps its convention, and
+    /// only computes something else. This goes by the text alone, and never asks the checker.
+    pub fn keeps_convention(&self, right: &Text) -> bool {
+        let (machine, function) = (right.machine(), right.function_of(self.line));
+        match self.kind {
+            _ if !["scope", "ttk91", "nandgame"].contains(&machine) => false,
+            // It names another of the arguments and locals that the right function names.
+            Kind::WrongOffset => variable(&self.text, self.line).is_some_and(|named| {
+                let mut own =
+                    (0..right.lines.len()).filter(|&at| right.function_of(at) == function);
+                own.any(|at| variable(right, at) == Some(named))
+            }),
+            // It leaves a word where all are dropped: as the run ends, or at NandGame's `RETURN`.
+            Kind::DroppedPop => machine == "nandgame" || machine == "scope" && function == 0,
+            _ => false,
+        }
+    }
+
     /// Whether a finding of `rule` on line `blamed` is on the mistaken line or its partner. `right`
     /// is the text without the mistake, and `partners` are those of its run.
     pub fn is_located_by(

@@ -1,5 +1,7 @@
 //! How to mend a breach, for someone who writes assembly. What depends on the convention is in its file.
 
+use machine::SlipKind;
+
 use super::breach::{Breach, Kind, Origin};
 use crate::Rule;
 use crate::state::State;
@@ -49,6 +51,7 @@ pub fn help(breach: &Breach, state: &State) -> &'static str {
         (Kind::Unreliable { origin: Origin::HomeSpace { .. }, .. }, _) => {
             "the lowest words of a frame belong to the functions that it calls: keep values above them"
         }
+        (Kind::Slip(slip), _) => slip_help(slip),
         (_, Rule::ReturnAddress) => &advice.return_address,
         (_, Rule::PreservedRegister) => &advice.preserved_register,
         (_, Rule::StaleRegister) => &advice.stale_register,
@@ -57,6 +60,25 @@ pub fn help(breach: &Breach, state: &State) -> &'static str {
         (_, Rule::MissingReturn) => &advice.missing_return,
         (_, Rule::Uninitialised) => {
             "a new stack word holds whatever was there before: give it a value first, on every path"
+        }
+    }
+}
+
+fn slip_help(slip: SlipKind) -> &'static str {
+    match slip {
+        SlipKind::TwoNames { .. } => "give each argument and each local an offset of its own",
+        SlipKind::MissedLocal { .. } => {
+            "the locals lie between the saved frame pointer and the saved registers: check the offset"
+        }
+        SlipKind::Underflow => {
+            "look for a missing push before this: each value that is popped, a result too, must have been pushed"
+        }
+        SlipKind::ResultLeft { .. } => "the result comes back on the stack: pop it after the call",
+        SlipKind::ResultDropped { .. } => {
+            "compute the result in the result register, and do not restore that one before returning"
+        }
+        SlipKind::ArgumentLost { .. } => {
+            "store the argument in the frame before the call, and load it again afterwards"
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A breach as the rules detect it: small data, put into words only if it is new.
 
 use machine::convention::Link;
-use machine::{Access, Address, Register, Word};
+use machine::{Access, Address, Register, SlipKind, Word};
 
 use crate::Rule;
 use crate::state::{Change, Moment, State};
@@ -131,6 +131,7 @@ pub enum Kind {
     },
     /// A recursion goes on for ever because it passes on the arguments that it got.
     SameArguments,
+    Slip(SlipKind),
 }
 
 /// How a value that was to be given back was lost.
@@ -277,6 +278,12 @@ impl Breach {
                 ..
             } => Rule::Uninitialised,
             Kind::Unreliable { .. } | Kind::SameArguments => Rule::StaleRegister,
+            Kind::Slip(slip) => match slip {
+                SlipKind::TwoNames { .. } | SlipKind::MissedLocal { .. } => Rule::OutsideFrame,
+                SlipKind::Underflow | SlipKind::ResultLeft { .. } => Rule::StackBalance,
+                SlipKind::ResultDropped { .. } => Rule::Uninitialised,
+                SlipKind::ArgumentLost { .. } => Rule::StaleRegister,
+            },
         }
     }
 
@@ -310,6 +317,7 @@ impl Breach {
             | Kind::SavedInCaller { .. }
             | Kind::WrongCount { .. }
             | Kind::PastPrologue { .. }
+            | Kind::Slip(_)
             | Kind::Overrun { .. } => (self.cause.address, 2),
             // However many registers come back from each other's words, that is one mistake.
             Kind::Clobbered { loss: Loss::WrongWord { saved: Some(_), .. }, .. } => (function, -1),

@@ -7,6 +7,9 @@ use machine::{Address, Flow, Listing};
 use super::breach::{Breach, Kind};
 use crate::state::{Moment, State};
 
+/// A run that is given up with fewer calls open may only have been long.
+pub const LEAST_ENDLESS: usize = 64;
+
 /// The innermost calls are of one function, from one place, and all have the same arguments.
 /// Without a base case, other arguments would not have helped.
 pub fn same_arguments(state: &State) -> Option<Breach> {
@@ -70,7 +73,6 @@ fn code_without_base_case(listing: &Listing, entry: Address) -> Option<BTreeSet<
 /// result and then runs on.
 pub fn uneven_stack(state: &State) -> Option<Breach> {
     const OUTERMOST_CALLS: usize = 1 << 12;
-    const LEAST_ENDLESS: usize = 64;
     if state.depth() < LEAST_ENDLESS || state.outline.has_c() {
         return None;
     }

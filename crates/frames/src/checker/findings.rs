@@ -121,6 +121,15 @@ impl Findings {
         position
     }
 
+    /// `breach` lies in the code of `function`, and has nothing to do with the calls that are open.
+    pub fn add_slip(&mut self, breach: Breach, function: &str, state: &State) {
+        let known = self.list.len();
+        if self.add(breach, state) == Some(known) {
+            self.list[known].function = function.into();
+            self.list[known].chain.clear();
+        }
+    }
+
     /// What to tell the user: the harmful ones first, and each habit once.
     pub fn report(&self) -> Vec<Finding> {
         let mut left: Vec<_> = self.list.iter().cloned().zip(&self.likenesses).collect();

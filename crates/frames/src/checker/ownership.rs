@@ -65,7 +65,8 @@ fn early_result(state: &State, pointer: Register, slot: i64, access: Access) -> 
         && state.has_slot(state.function(), ResultPlace::SlotBeforeArguments)
         && state.convention.required_frame_pointer() == Some(pointer)
         && (cell.is_new, cell.value) == (true, 0)
-        && cell.writer < call.serial;
+        && cell.writer < call.serial
+        && !state.function().signature.builds_result;
     is_breach.then(|| Breach::harmful(state.now, Kind::EarlyResult))
 }
 

@@ -69,8 +69,15 @@ pub fn behind_stray_access(state: &State) -> Option<Breach> {
 }
 
 /// What is wrong with the outermost calls of a run that has gone on to fault, or never to end.
+/// Some courses build their frames so on purpose. So the function must be the one that the run is
+/// stuck in, and no call of it may have come back.
 pub fn outermost_mistake(state: &State) -> Option<Breach> {
     const OUTERMOST_CALLS: usize = 8;
     let mistake = |depth| save_in_caller(state, depth).or(misplaced_pointer(state, depth));
-    (1..=state.depth().min(OUTERMOST_CALLS)).find_map(mistake)
+    let function = state.calls.current.function;
+    let own = || (1..=state.depth()).filter(|&depth| state.calls.at(depth).function == function);
+    if state.functions.calls(function) > own().count() as u64 {
+        return None;
+    }
+    own().take(OUTERMOST_CALLS).find_map(mistake)
 }

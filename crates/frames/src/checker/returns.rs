@@ -94,11 +94,12 @@ pub fn shifted_restore(state: &State, slot: i64) -> Option<Breach> {
 }
 
 /// The stack pointer is about to be loaded from `slot`. A switch of stacks looks the same, so this
-/// is only a suspect.
+/// is only a suspect, and none if the new stack is an argument.
 pub fn unsaved_pointer(state: &State, slot: i64) -> Option<Breach> {
     let (cell, shadow) = (state.shadow.cell(slot), &state.shadow);
     let frame = i64::from(state.calls.current.extent.entry)..=shadow.height;
     let is_saved = cell.holds == Some(Link::Saved(shadow.stack.pointer))
+        || state.calls.current.extent.has_argument(slot)
         || frame.contains(&shadow.stack.height(cell.value));
     (state.depth() > 0 && !is_saved).then(|| Breach::harmful(state.now, Kind::UnsavedPointer))
 }
@@ -207,7 +208,8 @@ pub fn unwritten_result(state: &State) -> Option<i64> {
     // Where the function's code shows no result, a zero under the arguments was meant for one.
     let is_reserved = function.has_result && slot >= extent.base.into()
         || cell.is_new && cell.value == 0 && !function.is_declared;
-    let is_untouched = cell.writer < activation.serial && cell.unset == 0;
+    let is_untouched =
+        cell.writer < activation.serial && cell.unset == 0 && !function.signature.builds_result;
     (is_untouched && is_reserved && extent.values.is_some() && state.shadow.is_live(slot))
         .then_some(slot)
 }

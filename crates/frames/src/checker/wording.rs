@@ -1,7 +1,7 @@
 //! Puts a breach into words, for someone who writes assembly.
 
 use machine::convention::{Link, Party};
-use machine::{Access, Address, Register};
+use machine::{Access, Address, Flow, Register, SlipKind};
 use syntax::text::count;
 
 use super::breach::{Breach, Evidence, Kind, Loss, Origin, Trespass};
@@ -232,7 +232,55 @@ impl Wording<'_> {
                 format!("`{name}` calls itself with the same arguments again and again"),
                 "this passes on the ones that it got",
             ),
+            Kind::Slip(slip) => self.slip(slip),
         }
+    }
+
+    fn slip(&self, slip: SlipKind) -> Text {
+        let name = |register| self.state.register_name(register);
+        match slip {
+            SlipKind::TwoNames { other } => text(
+                "two names have the same offset, and the word beside theirs is never used".into(),
+                "this names a word of the frame",
+            )
+            .and(other, "this names the same one"),
+            SlipKind::MissedLocal { store } => text(
+                "a word that is no variable is read, and the local beside it never is".into(),
+                "this misses the locals by one word",
+            )
+            .and(store, "nothing reads what is stored here"),
+            SlipKind::Underflow => text(
+                "more values are popped than have been pushed".into(),
+                "the stack has too few working values for this",
+            ),
+            SlipKind::ResultLeft { call } => text(
+                "the result of a call is left on the stack".into(),
+                "this register does not hold it",
+            )
+            .and(call, "nothing pops the result of this call"),
+            SlipKind::ResultDropped { call, register } => text(
+                "what is computed from the result of a recursive call is never returned".into(),
+                format!("this value of `{}` is lost", name(register)),
+            )
+            .and(call, "the inner result comes from here"),
+            SlipKind::ArgumentLost { call, register } => text(
+                format!("`{}` is used after a recursive call that has changed it", name(register)),
+                "it holds the argument of the innermost call by now",
+            )
+            .and(call, format!("this call need not preserve `{}`", name(register))),
+        }
+    }
+
+    /// The function's last write to `register`, unless that is the one to blame, or a call.
+    fn failed_restore(&self, register: Register) -> Option<Address> {
+        let (state, last) = (self.state, self.state.registers[register]);
+        let at = last.written.address;
+        let is_call = |at| matches!(state.outline.flow(at), Some(Flow::Call(_)));
+        let is_restore = last.writer == state.calls.current.serial
+            && at != self.breach.cause.address
+            && !is_call(at)
+            && state.outline.listing().delay_slots.is_empty();
+        is_restore.then_some(at)
     }
 
     fn stray_return(&self, target: Address, loss: Loss) -> Text {
@@ -251,6 +299,15 @@ impl Wording<'_> {
                 format!("the saved return address of `{name}` was overwritten by {culprit}"),
                 lost,
             ),
+            Loss::NeverSaved
+                if let Some(register) = state.convention.platform.link_register
+                    && let Some(restore) = self.failed_restore(register) =>
+            {
+                let message = format!(
+                    "`{link}` was overwritten by {culprit} before the whole of it was stored in the frame"
+                );
+                text(message, lost).and(restore, "so this cannot bring it back")
+            }
             Loss::NeverSaved => {
                 text(format!("`{link}` was overwritten by {culprit} and never saved"), lost)
             }
@@ -390,7 +447,14 @@ impl Wording<'_> {
                 );
             }
             Loss::NeverSaved => {
-                text(format!("`{function}` changes `{name}` and does not restore it"), overwritten)
+                let message = format!("`{function}` changes `{name}` and does not restore it");
+                let is_from_stack = (state.registers[change.register].source)
+                    .is_some_and(|from| state.shadow.get(state.shadow.slot(from)).is_some());
+                match self.failed_restore(change.register).filter(|_| is_from_stack) {
+                    Some(load) => text(message, overwritten)
+                        .and(load, "this cannot bring it back, as it was not saved before that"),
+                    None => text(message, overwritten),
+                }
             }
             Loss::NotRestored(change) => text(
                 format!("`{function}` saves `{name}`, but returns with another value in it"),
@@ -495,7 +559,11 @@ impl Wording<'_> {
                     by_chance,
                 )
                 .and(call, format!("this call need not preserve `{}`", name(register)));
+                let span = |at| state.outline.listing().span(at);
                 match state.outline.origin(change) {
+                    None if span(change) == span(call) => {
+                        text.and(change, "its own expansion uses that register")
+                    }
                     None => text.and(change, "it is changed here"),
                     Some(_) => text,
                 }

@@ -11,11 +11,11 @@ use syntax::Span;
 use super::expander::{Code, Expansion, Role, Word};
 use super::layer::Level;
 use super::value::Value;
-use crate::convention::{ARGS, LOCALS};
+use crate::convention::{ARGS, LOCALS, STACK_BOTTOM};
 use crate::execute::SP_CELL;
-use crate::instruction::{Computation, Destinations, Instruction, Jump};
+use crate::instruction::{Calculation, Computation, Destinations, Instruction, Jump};
 use crate::rom::{Mark, Opening, Slot, Tail, Transfer};
-use crate::scan::{Functions, Named};
+use crate::scan::{Change, Functions, Named};
 
 /// The routine that `CALL_POINTER` calls, and that jumps on to the function.
 const THROUGH_POINTER: &str = "shared.through_pointer";
@@ -57,6 +57,7 @@ pub fn mark(code: &Code, listed: usize) -> Marked {
             Role::PopLocal => marked.mark_reach(expansion, LOCALS, Access::Write),
         }
     }
+    marked.note_changes(code, &code.words[..listed]);
     marked.check_stack(code, &code.words[..listed]);
     marked
 }
@@ -173,6 +174,43 @@ impl Marked {
         let is_named = matches!(expansion.value(0), Some(Value::Constant(_)));
         let name = is_named.then(|| expansion.arguments[0].word.text.into());
         self.functions.note_slot(start as Address, Named { pointer, index, name });
+    }
+
+    /// Notes what each instruction does to SP, and then what the macros of a call do as a whole.
+    fn note_changes(&mut self, code: &Code, words: &[Word]) {
+        for (address, word) in words.iter().enumerate() {
+            let Instruction::Compute(it) = word.instruction else { continue };
+            if self.known_a[address].and_then(Value::word) != Some(SP_CELL) {
+                continue;
+            }
+            let before = |back| address.checked_sub(back).map(|at| &words[at]);
+            let is_bottom =
+                |word: &Word| word.instruction == Instruction::Constant(STACK_BOTTOM as u16);
+            let is_store = it.destinations.include(Destinations::MEMORY);
+            let change = match (is_store, it.reads_memory, it.calculation) {
+                (true, true, Calculation::APlusOne) => Change::By(1),
+                (true, true, Calculation::AMinusOne) => Change::By(-1),
+                (true, _, Calculation::D) if before(3).is_some_and(is_bottom) => {
+                    Change::Starts { next: address as Address + 1 }
+                }
+                (true, ..) => Change::Unknown,
+                // It takes the address of SP, to change it later.
+                (false, false, _) if before(1).is_some_and(|it| it.names_stack) => Change::Unknown,
+                (false, ..) => continue,
+            };
+            self.functions.note_change(address as Address, change);
+        }
+        for expansion in code.expansions.iter().filter(|it| !it.addresses.is_empty()) {
+            let next = expansion.addresses.end as Address;
+            let change = match (expansion.role, expansion.word(1)) {
+                (Role::Call, Some(arguments)) => Change::Calls { arguments, next },
+                (Role::Call, None) => Change::Unknown,
+                (Role::Function, _) => Change::Starts { next },
+                (Role::Return, _) => Change::Returns,
+                _ => continue,
+            };
+            self.functions.note_change(expansion.addresses.start as Address, change);
+        }
     }
 
     /// Without `INIT_STACK` a main program is wrong. Mere functions are not, as a lab may call them.

@@ -1,6 +1,16 @@
 //! An instruction, as far as a scan is concerned.
 
-use machine::{Register, RegisterSet, Word};
+use machine::{Listing, Register, RegisterSet, Word};
+
+/// A program's instructions, by their position in its listing.
+pub trait Code {
+    fn listing(&self) -> &Listing;
+
+    fn step(&self, index: usize) -> Step;
+
+    /// What the instruction at `index` does, if its [`Effect::Service`] is given this number.
+    fn request(&self, index: usize, number: i32) -> Option<Request>;
+}
 
 #[derive(Clone, Copy)]
 pub struct Step {
