@@ -235,3 +235,23 @@ fn a_save_that_fails_is_not_said_to_be_missing(#[case] body: &str) {
     let message = findings("p.s", &text, "")[0]["message"].to_string();
     assert!(message.contains("before the whole of it was stored"), "{message}");
 }
+
+#[rstest]
+#[case::keeps_its_convention("s0", json!([]))]
+#[case::relies_on_scratch("t0", json!(["stale-register"]))]
+fn a_call_may_be_made_by_hand(#[case] register: &str, #[case] rules: Value) {
+    let text = format!(
+        "main: li {register}, 1\nla ra, back\nj f\nback: addi a0, {register}, 1\nli a7, 10\necall\nf: ret"
+    );
+    assert_eq!(column(&findings("p.s", &text, ""), "rule"), rules);
+}
+
+#[test]
+fn a_function_that_another_runs_on_into_is_no_mere_label() {
+    let text = "main: li $a0, 2; jal f; li $v0, 10; syscall
+        f: li $v0, 1
+        go: addi $sp, $sp, -4; sw $ra, ($sp); blez $a0, out; addi $a0, $a0, -1; jal go
+        out: lw $ra, ($sp); addi $sp, $sp, 4; jr $ra";
+    assert_eq!(column(&findings("p.s", text, ""), "rule"), json!(["missing-return"]));
+    assert_eq!(findings("p.s", text, "--allow missing-return"), [] as [Value; 0]);
+}

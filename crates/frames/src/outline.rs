@@ -190,6 +190,19 @@ impl Outline {
         self.sources.text(self.listing().span(address)?).split(text::is_blank).next()
     }
 
+    /// Whether the statement at `address` is `mnemonic`, with the link register as its first operand.
+    pub(crate) fn acts_on_link(&self, address: Address, mnemonic: &str) -> bool {
+        let platform = self.convention.platform;
+        let (Some(link), Some(span)) = (platform.link_register, self.listing().span(address))
+        else {
+            return false;
+        };
+        let words = self.sources.text(span).split(|it| it == ',' || text::is_blank(it));
+        let mut words = words.filter(|word| !word.is_empty());
+        words.next().is_some_and(|word| word.eq_ignore_ascii_case(mnemonic))
+            && words.next().and_then(|word| platform.register_named(word)) == Some(link)
+    }
+
     /// "line 12".
     pub(crate) fn place(&self, address: Address) -> String {
         match self.span(address) {

@@ -40,6 +40,8 @@ pub const ROUND_END: Marks = 16;
 pub const TAKES_COPIES: Marks = 32;
 /// The program's first instruction.
 const START: Marks = 64;
+/// A jump that follows `la ra, …`, and so may be a call that is made by hand.
+pub const LINKED_JUMP: Marks = 128;
 
 impl Sites {
     /// An address that no instruction follows.
@@ -74,6 +76,12 @@ impl Sites {
                 && listing.span(target).is_none()
             {
                 sites.mark(listing.address(index), LEAVES_SOURCE);
+            }
+            let address = listing.address(index);
+            if matches!(instruction.flow, Flow::Jump(Some(_)))
+                && outline.acts_on_link(sites.before(address), "la")
+            {
+                sites.mark(address, LINKED_JUMP);
             }
         }
         sites.mark(start, START);

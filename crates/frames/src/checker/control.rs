@@ -68,7 +68,11 @@ fn call_for_jump(outline: &Outline, entry: Address, target: Address) -> Option<A
     };
     let calls = (0..listing.instructions.len()).filter(|&it| flow(it) == Flow::Call(Some(target)));
     let calls: Vec<_> = calls.collect();
-    let is_label = target != entry && (is_run_into || is_jumped_to(target));
+    // Code that saves its return address is a function, whatever else runs on into it.
+    let saves_link = |&index: &usize| outline.acts_on_link(listing.address(index), "sw");
+    let is_label = target != entry
+        && !listing.body(target).iter().any(saves_link)
+        && (is_run_into || is_jumped_to(target));
     let first = calls.first().filter(|_| is_label && calls.iter().all(is_like_a_jump))?;
     Some(listing.jump_site(listing.address(*first)))
 }

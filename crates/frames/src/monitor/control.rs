@@ -7,7 +7,7 @@ use super::plans::{Occasion, Plan};
 use super::{CallEvent, Monitor};
 use crate::passing::copied_words;
 use crate::sites::{
-    BOUNDARY, ENTRY, LEAVES_SOURCE, Marks, ODD_JUMP, ROUND_END, Sites, TAKES_COPIES,
+    BOUNDARY, ENTRY, LEAVES_SOURCE, LINKED_JUMP, Marks, ODD_JUMP, ROUND_END, Sites, TAKES_COPIES,
 };
 use crate::state::CallStack;
 use crate::view::Ended;
@@ -155,6 +155,22 @@ impl Monitor {
         {
             let jump = Moment { address: self.sites.jump_site(address), ..self.state.now };
             self.checker.odd_jump(&self.state, jump, target);
+        }
+        if marks & LINKED_JUMP != 0 {
+            self.linked_jump(address);
+        }
+    }
+
+    /// The jump at `address` is a call if the link register leads to the instruction after it.
+    #[cold]
+    fn linked_jump(&mut self, address: Address) {
+        let (state, link) = (&self.state, self.state.convention.platform.link_register);
+        let back = link.map(|link| state.registers.value(link) as Address);
+        if let Some(back) = back.filter(|&back| self.sites.before(back) == address)
+            && let Some(Flow::Jump(Some(target))) = state.outline.flow(address)
+        {
+            self.call(Call::to(target));
+            self.enter(back);
         }
     }
 
