@@ -22,6 +22,7 @@ mod operators;
 mod record;
 mod resolve;
 mod scope;
+mod state;
 mod statement;
 mod store;
 mod union;
@@ -36,10 +37,7 @@ use crate::bytes::Facts;
 use crate::ctype::CType;
 use crate::failure::{Fallible, Reported};
 use crate::ir::{Label, Program, Value, Variable};
-use frame::Frame;
-use linkage::Linkage;
-use record::Records;
-use scope::Scope;
+use state::{Frame, Linkage, Records, Scope};
 
 /// All that there is to say of a file.
 #[derive(Default)]

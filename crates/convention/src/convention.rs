@@ -1,13 +1,87 @@
-//! A calling convention: the choices that a machine leaves open. A frame is, by rising slot:
+//! A machine's platform, and a calling convention: the choices that the platform leaves open. A frame
+//! is, by rising slot:
 //!
 //! ```text
 //! before_arguments | arguments | after_arguments | callee_pushes | the rest of the callee's words
 //! ```
 
+use std::sync::OnceLock;
+
 use crate::{
-    FramePointer, Link, Party, Platform, PointsAt, Position, Region, Register, RegisterSet, Stack,
-    Wording,
+    Abi, FramePointer, Key, Layout, Link, Party, PointsAt, Position, Region, Register, RegisterSet,
+    Stack, Wording,
 };
+
+/// What a machine settles about calls, and leaves to no convention.
+pub struct Platform {
+    /// As `--isa` spells it.
+    pub name: &'static str,
+    /// As prose spells it.
+    pub title: &'static str,
+    pub layout: Layout,
+    pub abi: Abi,
+
+    /// Their names, as source text spells them.
+    pub registers: &'static [&'static str],
+    pub aliases: &'static [(&'static str, Register)],
+    /// Those to which a convention can give a role.
+    pub working: RegisterSet,
+    /// Those of them that can carry an integer argument or result.
+    pub general: RegisterSet,
+    /// Those of them that can hold a double, together with the next register.
+    pub pairs: RegisterSet,
+
+    pub stack: Stack,
+    pub frame_pointers: &'static [FramePointer],
+    /// The register that a call leaves the return address in.
+    pub link_register: Option<Register>,
+    /// What the machine's own way of calling pushes after the arguments.
+    pub call_pushes: &'static [Link],
+    /// Who makes room for the locals. A caller's lie directly after the arguments.
+    pub allocates_locals: Party,
+    /// How many of its own words the callee must have on the stack when its return begins.
+    pub words_at_return: Option<u32>,
+    /// Whose code puts the preserved registers back.
+    pub restores: Party,
+    /// A slot's offset as this machine's programmers write it.
+    pub offset: fn(&Convention, Position) -> String,
+
+    /// The keys that a convention may change. The machine's instructions settle the others.
+    pub choices: &'static [Key],
+    /// The usual one first.
+    pub conventions: &'static [BuiltIn],
+}
+
+impl PartialEq for Platform {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl std::fmt::Debug for Platform {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.name)
+    }
+}
+
+/// A convention's file that comes with a machine. It is read when it is first needed.
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub text: &'static str,
+    /// A comparison shows it unless it is told what to show.
+    pub is_compared: bool,
+    pub(crate) read: OnceLock<Convention>,
+}
+
+impl BuiltIn {
+    pub const fn new(name: &'static str, text: &'static str) -> Self {
+        Self { name, text, is_compared: false, read: OnceLock::new() }
+    }
+
+    pub const fn compared(name: &'static str, text: &'static str) -> Self {
+        Self { name, text, is_compared: true, read: OnceLock::new() }
+    }
+}
 
 /// Read from a file; see [`Convention::read`].
 #[derive(Clone, Debug)]

@@ -7,10 +7,12 @@ mod compiled;
 mod convention;
 mod key;
 mod layout;
+mod phrases;
 mod placement;
 mod platform;
 mod read;
 mod register;
+mod register_names;
 mod stack;
 mod types;
 mod value;
@@ -20,11 +22,11 @@ mod write;
 pub use compiled::{
     Base, CompiledCall, CompiledFunction, CompiledGlobal, CompiledVariable, Home, Origin, Part,
 };
-pub use convention::{Convention, Order, ResultPlace};
+pub use convention::{BuiltIn, Convention, Order, Platform, ResultPlace};
 pub use key::Key;
 pub use layout::Layout;
 pub use placement::{Location, Passed, Piece, Placement};
-pub use platform::{Abi, BuiltIn, FramePointer, Link, Party, Platform, Position, Region};
+pub use platform::{Abi, FramePointer, Link, Party, Position, Region};
 pub use register::{Register, RegisterSet};
 pub use stack::{PointsAt, Stack};
 pub use types::{Bits, Body, Field, FunctionType, Integer, Rank, Record, Type};

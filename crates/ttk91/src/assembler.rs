@@ -13,7 +13,7 @@ use syntax::{Diagnostic, Diagnostics, FileId, Sources, Span, Token, parse_intege
 use crate::convention::WORDS;
 use crate::image::{Image, Statement};
 use crate::instruction::{Device, Instruction, Opcode};
-use names::{Meaning, Names};
+use names::{Meaning, Names, too_large};
 use statement::{Body, Directive, Line, is_separator};
 
 pub const MOST_NAMES: usize = 250_000;
@@ -185,11 +185,6 @@ fn no_value(directive: Directive, name: Token) -> Diagnostic {
     let value = if directive == Directive::Def { "numbers.txt" } else { "1" };
     Diagnostic::new(name.span, format!("`{directive}` has no value"))
         .help(format!("write it as in `{} {directive} {value}`", text::excerpt(name.text, 40)))
-}
-
-fn too_large(span: Span, what: &str) -> Diagnostic {
-    Diagnostic::new(span, format!("{what} does not fit in memory"))
-        .note(format!("the code, the data and the stack share {WORDS} words"))
 }
 
 pub fn too_many_names(span: Span) -> Diagnostic {

@@ -5,7 +5,7 @@ use syntax::Span;
 
 use super::Lowerer;
 use super::operand::{ADD, Object, Operand, Typed, unwrap_steps};
-use super::scope::Meaning;
+use super::state::Meaning;
 use crate::ast::{Binary, Expression};
 use crate::ctype::CType;
 use crate::failure::{Fallible, Reported};

@@ -6,7 +6,7 @@ use convention::{FunctionType, Type};
 use syntax::{Diagnostic, Span, text};
 
 use super::operand::Typed;
-use super::scope::{Meaning, Scope};
+use super::state::{Meaning, Scope};
 use super::{Lowerer, Reports};
 use crate::ast::{self, Declaration, Expression, Item};
 use crate::ctype::{CType, Signature};

@@ -4,7 +4,7 @@ use convention::Type;
 use syntax::{Diagnostic, Span, text};
 
 use super::Lowerer;
-use super::scope::Meaning;
+use super::state::Meaning;
 use crate::ast::{Base, Declaration, Declarator, Initializer, Specifiers, Storage};
 use crate::ctype::CType;
 use crate::failure::{Fallible, Reported};

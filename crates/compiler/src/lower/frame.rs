@@ -1,35 +1,11 @@
 //! The function that is being lowered: its variables, and the steps so far.
 
-use std::collections::HashSet;
-
 use syntax::{Diagnostic, Span, text};
 
 use super::Lowerer;
-use super::jumps::Jumps;
 use super::operand::{Object, Typed};
-use crate::ast;
 use crate::ctype::CType;
 use crate::ir::{Declared, Entry, Location, Step, Variable};
-
-#[derive(Default)]
-pub struct Frame<'l> {
-    /// Its index, its text and its result. None between functions.
-    pub function: Option<(usize, &'l ast::Function, CType)>,
-    pub parameters: Vec<Declared>,
-    pub locals: Vec<Declared>,
-    pub local_words: u64,
-    /// The variables that are declared `register`.
-    pub registers: HashSet<Variable>,
-    pub body: Vec<Entry>,
-    /// The next step is the first of a statement.
-    pub is_at_statement: bool,
-    /// The compiler's own locals that are free, and those that this statement uses.
-    pub spare: Vec<usize>,
-    pub taken: Vec<usize>,
-    /// What is being lowered may not run, or must wait for other parts of its statement.
-    pub is_guarded: bool,
-    pub jumps: Jumps,
-}
 
 /// Stands for any variable in what is never evaluated.
 pub const NOWHERE: Variable = Variable::Local(usize::MAX);

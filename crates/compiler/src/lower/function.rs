@@ -4,8 +4,8 @@ use convention::Type;
 use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
-use super::frame::Frame;
 use super::operand::unwrap_steps;
+use super::state::Frame;
 use crate::ast::{self, Expression, Storage};
 use crate::bytes::Use;
 use crate::ctype::{CType, Signature};

@@ -1,54 +1,18 @@
 //! `break`, `continue`, `goto` and `switch`. A jump frees the variable-length arrays that it
 //! leaves behind, and may not enter the scope of one.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
 use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
 use super::operand::Typed;
+use super::state::{Exits, Jumps, Named, Place};
 use crate::ast::{Case, Expression, Switch};
 use crate::bytes::Use;
 use crate::ctype::CType;
 use crate::failure::Fallible;
-use crate::ir::{Connective, Kind, Label, Relation, Step, Value, Variable};
+use crate::ir::{Connective, Kind, Label, Relation, Step, Value};
 use crate::limits;
 use crate::token::Token;
-
-#[derive(Default)]
-pub struct Jumps {
-    /// The open loops and switches, innermost last.
-    exits: Vec<Exits>,
-    /// The labels of the open switches' cases, and how many arrays were in scope at the start.
-    switches: Vec<(Vec<Label>, usize)>,
-    labels: HashMap<Rc<str>, Named>,
-    /// For each variable-length array in scope, where the stack was before it, and since when.
-    arrays: Vec<(Variable, usize)>,
-    is_inside_value: bool,
-}
-
-struct Exits {
-    next: Option<Label>,
-    end: Label,
-    arrays: usize,
-}
-
-struct Named {
-    label: Label,
-    /// Where it was first mentioned, in the text and in the body.
-    first: (Token, usize),
-    place: Option<Place>,
-}
-
-#[derive(Clone, Copy)]
-struct Place {
-    /// Its entry in the body.
-    position: usize,
-    /// How many arrays are in scope there, and since when the newest is.
-    arrays: usize,
-    newest_array: Option<usize>,
-}
 
 impl Jumps {
     pub fn inside_value() -> Self {

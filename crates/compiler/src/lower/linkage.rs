@@ -1,8 +1,7 @@
 //! Functions and globals, which may be declared many times and in several files. One gets a place
 //! in the program when it is first defined or used.
 
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use convention::{FunctionType, Type};
@@ -10,43 +9,12 @@ use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
 use super::frame::NOWHERE;
-use super::scope::Meaning;
+use super::state::{Linkage, Linked, Meaning};
 use crate::ast::{self, Declaration, Item, Storage};
 use crate::ctype::CType;
 use crate::failure::Fallible;
 use crate::ir::{Declared, Function, Global, Program, Variable};
 use crate::token::Token;
-
-#[derive(Default)]
-pub struct Linkage<'l> {
-    pub list: Vec<Linked>,
-    pub by_name: HashMap<Rc<str>, usize>,
-    /// The functions that this file defines, and their places in the program.
-    pub definitions: HashMap<Rc<str>, (&'l ast::Function, usize)>,
-    /// The places of the functions and the globals that all files share.
-    shared_functions: HashMap<String, usize>,
-    shared_globals: HashMap<String, usize>,
-    /// Equal strings are one global.
-    pub strings: HashMap<(Vec<u32>, bool), Variable>,
-    pub global_words: u64,
-}
-
-pub struct Linked {
-    pub name: Token,
-    pub ty: CType,
-    pub is_static: bool,
-    /// Its place in the program.
-    pub index: Option<usize>,
-    /// Where it has its body or its first value.
-    pub definition: Option<Span>,
-    /// A global that is defined here, with zeros unless it gets a value.
-    pub is_tentative: bool,
-    /// A function that has been called, but not declared.
-    pub is_implicit: bool,
-    /// A function's type where it is defined, once a call has needed that.
-    pub true_type: Option<CType>,
-    pub is_looked_up: bool,
-}
 
 impl Linkage<'_> {
     pub fn new(program: &Program) -> Self {

@@ -1,46 +1,19 @@
 //! Structs and unions.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use convention::{Field, Integer, Record, Type};
+use convention::{Integer, Record, Type};
 use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
 use super::operand::Object;
-use super::union::Overlay;
+use super::state::{Fields, Records};
 use crate::ast::{self, Base, Declarator, Expression};
 use crate::ctype::CType;
 use crate::failure::{Fallible, Reported};
 use crate::limits::{self, MAX_NESTING};
 use crate::token::Token;
-
-/// The fields of those that are defined, by address.
-#[derive(Default)]
-pub struct Records {
-    fields: HashMap<*const Record, Rc<Fields>>,
-    /// For each union, the ways in which the program uses it.
-    pub overlays: HashMap<*const Record, Vec<(Overlay, CType)>>,
-}
-
-#[derive(Default)]
-pub struct Fields {
-    pub list: Vec<(Field, CType)>,
-    /// For each name, the field that has it or, being anonymous, holds it.
-    by_name: HashMap<Rc<str>, (usize, Span)>,
-    count: usize,
-    pub has_const: bool,
-    pub has_bits: bool,
-    pub has_low_parts: bool,
-    /// Of a union on a machine without bytes: the most bits that a field has in the first word.
-    widest_start: u32,
-    pub depth: u32,
-    /// One had an error, so it is no further error if a name is unknown.
-    is_broken: bool,
-    /// Keeps the address from being used again.
-    record: Option<Arc<Record>>,
-}
 
 impl Fields {
     fn types(&self) -> impl Iterator<Item = &CType> {

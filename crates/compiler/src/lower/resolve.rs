@@ -6,7 +6,7 @@ use syntax::Span;
 use super::Lowerer;
 use super::frame::NOWHERE;
 use super::operand::{Object, Operand, Typed};
-use super::scope::Meaning;
+use super::state::Meaning;
 use crate::ast::{
     Base, Binary, Declarator, Derivation, Enum, Expression, Parameters, Specifiers, Storage,
     TypeName, TypeOrValue,

@@ -1,36 +1,12 @@
 //! What names mean.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
 use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
+use super::state::{Meaning, Scope};
 use crate::ctype::CType;
 use crate::failure::{Fallible, Reported};
-use crate::ir::Variable;
 use crate::token::Token;
-
-#[derive(Default)]
-pub struct Scope {
-    pub names: HashMap<Rc<str>, (Span, Meaning)>,
-    /// Of structs, unions and enums.
-    pub tags: HashMap<Rc<str>, CType>,
-    /// Those whose scope ends with it.
-    pub variables: Vec<Variable>,
-}
-
-#[derive(Clone)]
-pub enum Meaning {
-    /// A parameter or a local. For a variable-length array, the variable points at it.
-    Variable(Variable, CType),
-    /// A function or a global: an index into the file's list of them.
-    Linked(usize),
-    Constant(i32),
-    Type(CType),
-    /// Its declaration has an error.
-    Broken,
-}
 
 /// The header of a type or a macro that people often use without it.
 fn header_of(name: &str) -> Option<&'static str> {

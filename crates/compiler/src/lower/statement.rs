@@ -151,7 +151,7 @@ impl Lowerer<'_> {
         }
         let (start, locals, was_at_statement) =
             (self.frame.body.len(), self.frame.locals.len(), self.frame.is_at_statement);
-        let outer = std::mem::replace(&mut self.frame.jumps, super::jumps::Jumps::inside_value());
+        let outer = std::mem::replace(&mut self.frame.jumps, super::state::Jumps::inside_value());
         let result = self.guarded(|lowerer| {
             lowerer.in_scope(|lowerer| {
                 match statements.split_last().map(|(last, first)| (&*last.kind, first)) {

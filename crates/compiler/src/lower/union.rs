@@ -10,17 +10,10 @@ use syntax::Span;
 
 use super::Lowerer;
 use super::operand::{Object, Typed};
+use super::state::Overlay;
 use crate::bytes::Shape;
 use crate::ctype::CType;
 use crate::ir::{Kind, Operator, Step, Value};
-
-/// How a field sees the words of its union.
-#[derive(PartialEq)]
-pub struct Overlay {
-    shape: Shape,
-    is_scalar: bool,
-    has_bits: bool,
-}
 
 impl Overlay {
     fn is_low_part_of(&self, other: &Self) -> bool {

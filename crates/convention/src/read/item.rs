@@ -8,7 +8,7 @@ use syntax::text::excerpt;
 use syntax::{Diagnostic, Span, Token};
 use toml::de::{DeTable, DeValue};
 
-use crate::platform::numbered;
+use crate::register_names::numbered;
 use crate::{Platform, Register, RegisterSet};
 
 pub type Read<T> = Result<T, Diagnostic>;

@@ -5,11 +5,10 @@ use std::cell::Cell;
 
 use machine::{Symbol, SymbolKind, Word};
 use strum::VariantNames;
-use syntax::{Case, Diagnostic, Diagnostics, Symbols, Token, text};
+use syntax::{Case, Diagnostic, Diagnostics, Span, Symbols, Token, text};
 
 use super::operands::too_wide;
 use super::statement::is_name;
-use super::too_large;
 use crate::convention::WORDS;
 use crate::image::Image;
 use crate::instruction::{Device, Reg, Service, predefined};
@@ -153,4 +152,9 @@ impl<'a> Names<'a> {
         })?;
         Ok((value.try_into().map_err(|_| too_wide(name, Some(value)))?, position))
     }
+}
+
+pub fn too_large(span: Span, what: &str) -> Diagnostic {
+    Diagnostic::new(span, format!("{what} does not fit in memory"))
+        .note(format!("the code, the data and the stack share {WORDS} words"))
 }
