@@ -32,8 +32,7 @@ impl Isa {
 
     /// Whether a file of this name may be for it.
     pub fn takes(&self, name: &str) -> bool {
-        let Some((_, extension)) = name.rsplit_once('.') else { return false };
-        self.backend.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        self.backend.extensions.iter().any(|known| has_extension(name, known))
     }
 
     /// The first machine that files with this name's extension may be for.
@@ -51,7 +50,7 @@ impl Isa {
     /// The machines, with those first that most of the files' words speak for.
     pub fn ranked(isas: impl Iterator<Item = &'static Isa>, files: &[Source]) -> Vec<&'static Isa> {
         let mut isas: Vec<_> = isas.collect();
-        let assembly = || files.iter().filter(|file| !crate::is_c(file.name()));
+        let assembly = || files.iter().filter(|file| !is_c(file.name()));
         isas.sort_by_cached_key(|isa| {
             let count = |file: &Source| hallmarks(file.text(), isa.backend);
             Reverse(assembly().map(count).sum::<usize>())
@@ -76,6 +75,14 @@ impl Isa {
         let found = ISAS.iter().find(|isa| isa.backend.platform == convention.platform);
         found.expect("a convention is read for one of these machines")
     }
+}
+
+pub fn is_c(name: &str) -> bool {
+    has_extension(name, "c")
+}
+
+pub(crate) fn has_extension(name: &str, wanted: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// How many of the first words speak for a machine. Comments, strings and labels do not count.

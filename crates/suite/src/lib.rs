@@ -42,9 +42,9 @@ pub mod session;
 
 pub use checked_run::CheckedRun;
 pub use compiler::{Declared, declarations};
-pub use isa::{ISAS, Isa, convention_names, conventions, read_convention};
+pub use isa::{ISAS, Isa, convention_names, conventions, is_c, read_convention};
 pub use library::functions as library_functions;
-pub use load::{LoadError, Settings, built_in, defines_main, is_c, load};
+pub use load::{LoadError, Settings, built_in, defines_main, load};
 pub use loaded::Loaded;
 pub use nandgame::PRELUDE as NANDGAME_PRELUDE;
 pub use {frames, machine, syntax};

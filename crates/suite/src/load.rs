@@ -11,12 +11,10 @@ use frames::Outline;
 use machine::{Convention, Options};
 use syntax::{Diagnostic, Source, Sources};
 
+use crate::isa::{has_extension, is_c};
 use crate::{ISAS, Isa, Loaded};
 pub use error::LoadError;
 use link::Linker;
-
-/// What C is compiled for, and which version of a built-in is taken, when nothing else is asked.
-const USUAL_CONVENTION: &str = "mips-o32";
 
 #[derive(Clone, Copy, Default)]
 pub struct Settings<'a> {
@@ -25,14 +23,6 @@ pub struct Settings<'a> {
     /// Otherwise it is inferred from the code.
     pub convention: Option<&'static Convention>,
     pub options: Options<'a>,
-}
-
-pub fn is_c(name: &str) -> bool {
-    has_extension(name, "c")
-}
-
-fn has_extension(name: &str, wanted: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Whether a C file has `main(` outside its `//` comments.
@@ -110,12 +100,10 @@ impl Settings<'_> {
         }
     }
 
-    /// The convention to take where there is a version for each.
+    /// The convention to take where there is a version for each. Unasked, it is MIPS's usual one.
     pub fn single_convention(&self) -> Result<&'static Convention, LoadError> {
         let of_isa = self.asked_isa()?.map(|isa| isa.backend.platform.usual_convention());
-        let usual = Isa::with_convention(USUAL_CONVENTION)
-            .map_or(ISAS[0].backend.platform.usual_convention(), |(_, usual)| usual);
-        Ok(self.convention.or(of_isa).unwrap_or(usual))
+        Ok(self.convention.or(of_isa).unwrap_or_else(|| mips::BACKEND.platform.usual_convention()))
     }
 }
 
@@ -229,7 +217,12 @@ pub fn built_in(name: &str, convention: &Convention) -> Option<(Source, &'static
     let folder = programs::programs().find(|folder| folder.name() == stem)?;
     let named =
         |start: String| folder.files().into_iter().find(|file| file.path.starts_with(&start));
-    let by_hand = named(format!("{name}/{}.", convention.name));
+    // A user's file may have the name of a built-in convention, and other rules.
+    let is_built_in = convention
+        .platform
+        .convention(convention.name)
+        .is_some_and(|it| std::ptr::eq(it, convention));
+    let by_hand = if is_built_in { named(format!("{name}/{}.", convention.name)) } else { None };
     let in_c = || named(format!("{stem}/{stem}.c"));
     let file = by_hand.or_else(in_c)?;
     Some((Source::new(file.path, file.text), folder.default_input()))

@@ -1,11 +1,13 @@
 //! Tells which convention a program follows from the shape of its code.
 //!
 //! A course's compiler begins every function in the same way, so its convention is taken only where
-//! the prologues agree on a shape that a slip under o32 would not give.
+//! the prologues agree on a shape that a slip under o32 would not give. Each convention's shape
+//! follows from its file.
 
 use std::collections::BTreeSet;
 
-use machine::{Address, Convention, Flow, Program};
+use machine::convention::PointsAt;
+use machine::{Address, Convention, Flow, Program, Register, RegisterSet};
 
 use crate::convention::PLATFORM;
 use crate::instruction::{Instruction, Op};
@@ -16,12 +18,11 @@ use crate::register::{AT, FP, RA, S0, SP};
 const NEARBY: usize = 12;
 
 pub fn convention(program: &Executable) -> &'static Convention {
-    let name = course(program).or(is_stack_machine(program).then_some("mips-stack"));
-    name.and_then(|name| PLATFORM.convention(name)).unwrap_or(PLATFORM.usual_convention())
+    course(program).or_else(|| stack_machine(program)).unwrap_or(PLATFORM.usual_convention())
 }
 
 /// What a function does before its first branch or call. Offsets are from `$sp` on entry.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Prologue {
     sp: i32,
     /// Where `$fp` is made to point.
@@ -35,6 +36,8 @@ struct Prologue {
     stores_in_free_word: bool,
     /// Whether the first thing that it pushes besides is a word of data, and not a register's value.
     saves_data: Option<bool>,
+    /// The function reads an argument register.
+    takes_registers: bool,
 }
 
 impl Prologue {
@@ -85,29 +88,55 @@ impl Prologue {
         it
     }
 
-    /// The convention that begins a function so, with how many functions must.
-    fn shape(&self, takes_registers: impl Fn() -> bool) -> Option<(&'static str, usize)> {
-        let fp = self.fp?;
-        let Some(saved_fp) = self.saved_fp else {
-            return (fp == 0 && self.saved_ra == Some(-4)).then_some(("mips-minijava", 2));
+    fn slot_of(&self, register: Register) -> Option<i32> {
+        match register {
+            FP => self.saved_fp,
+            RA => self.saved_ra,
+            S0 => self.saved_s0,
+            _ => None,
+        }
+    }
+
+    /// Whether `convention` begins a function so.
+    fn suits(&self, convention: &Convention) -> bool {
+        let (pushes, is_free) = (&convention.callee_pushes, points_at_free_word(convention));
+        if !pushes.contains(&FP) || self.takes_registers && convention.argument_registers.is_empty()
+        {
+            return false;
+        }
+        let are_pushed_from = |first: i32| {
+            let mut slots = pushes.iter().zip(0..);
+            slots.all(|(&it, index)| self.slot_of(it) == Some(first.wrapping_sub(4 * index)))
         };
-        let below_fp = |saved: Option<i32>| saved.map(|saved| saved_fp.wrapping_sub(saved));
-        Some(match (saved_fp, below_fp(self.saved_ra), fp) {
-            (_, Some(8), _) if self.stores_in_free_word && below_fp(self.saved_s0) == Some(4) => {
-                ("mips-cool", 1)
-            }
-            (0, Some(4), 0) if self.stores_in_free_word && !takes_registers() => ("mips-decaf", 1),
-            (-4, Some(4), -8) if !self.stores_first && !takes_registers() => ("mips-minic", 2),
-            (-4, Some(4), 0) if self.stores_first && !takes_registers() => {
-                ("mips-minic-saves-all", 2)
-            }
-            (_, _, 0) if self.stores_first && saved_fp <= 0 => ("mips-minijava", 2),
-            _ => return None,
-        })
+        let first = if is_free { 0 } else { -4 };
+        let has_pointer = self.fp == Some(convention.frame_pointer_offset);
+        let is_early = convention.words_beyond_stack > 0;
+        if convention.fixed_frames {
+            // Compilers differ in where they put each register in such a frame.
+            return has_pointer
+                && match self.saved_fp {
+                    Some(slot) => self.stores_first == is_early && slot <= 0,
+                    None => self.saved_ra == Some(first),
+                };
+        }
+        // Three registers in a row are a shape of their own, wherever they lie.
+        let has_slots = match pushes.len() {
+            ..3 => has_pointer && are_pushed_from(first),
+            _ => self.slot_of(pushes[0]).is_some_and(are_pushed_from),
+        };
+        has_slots && if is_free { self.stores_in_free_word } else { self.stores_first == is_early }
+    }
+
+    fn conventions(&self) -> impl Iterator<Item = &'static Convention> {
+        PLATFORM.built_in_conventions().filter(|convention| self.suits(convention))
     }
 }
 
-fn course(program: &Executable) -> Option<&'static str> {
+fn points_at_free_word(convention: &Convention) -> bool {
+    convention.stack.points_at == PointsAt::FirstFree
+}
+
+fn course(program: &Executable) -> Option<&'static Convention> {
     const MOST_FUNCTIONS: usize = 200;
     let listing = &program.listing;
     let flow_before = |entry| {
@@ -122,34 +151,43 @@ fn course(program: &Executable) -> Option<&'static str> {
         labels.into_iter().filter(|&entry| !matches!(flow_before(entry), Some(Flow::Branch(_))));
     let prologues = entries.map(|entry| (entry, Prologue::at(program, entry)));
     // With home space, a function that reads the stack would seem to take the registers too.
-    let homeless = PLATFORM.convention("mips-minijava")?;
-    let (mut shapes, mut saves) = (Vec::new(), Vec::new());
-    for (entry, prologue) in prologues
+    let homeless = Convention { home_space: false, ..PLATFORM.usual_convention().clone() };
+    // Each function votes for the first convention that it suits.
+    let (mut votes, mut saves) = (Vec::new(), Vec::new());
+    for (entry, mut prologue) in prologues
         .filter(|(_, it)| it.fp.is_some() && it.saved_fp.or(it.saved_ra).is_some())
         .take(MOST_FUNCTIONS)
     {
-        let takes_registers = || matches!(program.scan(entry, homeless).arity, Some(1..));
-        let shape = prologue.shape(takes_registers);
-        shapes.push(shape);
+        prologue.takes_registers = matches!(program.scan(entry, &homeless).arity, Some(1..));
+        let vote = prologue.conventions().next().map(|convention| (convention, prologue));
+        votes.push(vote);
         saves.extend(prologue.saves_data);
         // Only a compiler gives `main` a frame like any other function's, so that counts twice.
         if prologue.saved_fp.is_some()
             && listing.labels().any(|it| it.name == "main" && it.value == i64::from(entry))
         {
-            shapes.extend(shape.map(Some));
+            votes.extend(vote.map(Some));
         }
     }
-    let count = |shape| shapes.iter().filter(|&&other| other == Some(shape)).count();
-    let (name, least) = shapes.iter().flatten().copied().max_by_key(|&shape| count(shape))?;
-    let agreeing = count((name, least));
+    let count = |one| votes.iter().flatten().filter(|(other, _)| std::ptr::eq(one, *other)).count();
+    let &(chosen, prologue) = votes.iter().flatten().max_by_key(|vote| count(vote.0))?;
+    // No slip under o32 stores in the free word, so one such function is enough.
+    let least = if points_at_free_word(chosen) { 1 } else { 2 };
+    if count(chosen) < least || 2 * count(chosen) <= votes.len() {
+        return None;
+    }
     // Functions that just save nothing are not excused: all must save their variables instead.
-    let is_naive = name == "mips-minic-saves-all" && !saves.is_empty() && !saves.contains(&false);
-    let name = if is_naive { "mips-minic-naive" } else { name };
-    (agreeing >= least && 2 * agreeing > shapes.len()).then_some(name)
+    if saves.is_empty() || saves.contains(&false) {
+        return Some(chosen);
+    }
+    let saves_no_more =
+        |it: &&Convention| (it.preserved - RegisterSet::of(&it.callee_pushes)).is_empty();
+    prologue.conventions().find(saves_no_more).or(Some(chosen))
 }
 
-/// A program with a mistake lacks one of the stack convention's hallmarks, so any two are enough.
-fn is_stack_machine(program: &Executable) -> bool {
+/// The convention in which the caller pushes `$fp`, and the callee `$ra`. A program with a mistake
+/// lacks one of its hallmarks, so any two are enough.
+fn stack_machine(program: &Executable) -> Option<&'static Convention> {
     let code = &program.text.instructions;
     let runs_on = |&index: &usize| {
         matches!(program.listing.instructions[index].flow, Flow::Next | Flow::Branch(_))
@@ -177,7 +215,10 @@ fn is_stack_machine(program: &Executable) -> bool {
     let mut hallmarks = [sets_fp, pushes_ra, pushes_fp, reloads_fp];
     hallmarks.sort_unstable();
     let [.., second, most] = hallmarks;
-    second > 0 && most >= o32_frames
+    if second == 0 || most < o32_frames {
+        return None;
+    }
+    PLATFORM.built_in_conventions().find(|it| it.caller_pushes == [FP] && it.callee_pushes == [RA])
 }
 
 /// How many bytes an instruction adds to `$sp`.
