@@ -31,11 +31,14 @@ pub struct Scanner {
     calls: OnceLock<HashMap<Address, Vec<usize>>>,
     /// The positions of the instructions of `main`.
     main: OnceLock<Vec<usize>>,
+    /// Where `printf` and its like start, and how many named parameters each has.
+    variadic: OnceLock<HashMap<Address, usize>>,
 }
 
 impl Scanner {
     pub fn signature(&self, code: &dyn Code, entry: Address, convention: &Convention) -> Signature {
-        let mut scan = Scan { code, convention, known: HashMap::new(), visits: 0 };
+        let variadic = self.variadic.get_or_init(|| variadic_functions(code.listing()));
+        let mut scan = Scan { code, convention, variadic, known: HashMap::new(), visits: 0 };
         let mut facts = scan.function(entry, 0);
         // A value that the function has used itself may be a result, or only left over.
         let calls = self.calls.get_or_init(|| calls(code.listing())).get(&entry);
@@ -54,6 +57,18 @@ fn body_of_main(listing: &Listing) -> Vec<usize> {
     label.map_or(Vec::new(), |label| listing.body(label.value as Address))
 }
 
+fn variadic_functions(listing: &Listing) -> HashMap<Address, usize> {
+    let mut functions = HashMap::new();
+    for label in
+        listing.labels().filter(|it| it.name.ends_with("printf") || it.name.ends_with("scanf"))
+    {
+        if let Some(prototype) = library::prototype(&label.name).filter(|it| it.contains("...")) {
+            functions.insert(label.value as Address, prototype.matches(',').count());
+        }
+    }
+    functions
+}
+
 fn calls(listing: &Listing) -> HashMap<Address, Vec<usize>> {
     let mut calls = HashMap::<_, Vec<_>>::new();
     for (index, instruction) in listing.instructions.iter().enumerate() {
@@ -68,6 +83,7 @@ fn calls(listing: &Listing) -> HashMap<Address, Vec<usize>> {
 struct Scan<'a> {
     code: &'a dyn Code,
     convention: &'a Convention,
+    variadic: &'a HashMap<Address, usize>,
     known: HashMap<Address, Facts>,
     visits: usize,
 }
@@ -97,6 +113,13 @@ impl Scan<'_> {
                 }
             }
             states.insert(index, state.clone());
+            // Such a function stores every argument register, whether or not it was given one.
+            if let Some(&named) = self.variadic.get(&listing.address(index))
+                && (depth > 0 || listing.address(index) != entry)
+            {
+                let unnamed = self.convention.argument_registers.get(named..).unwrap_or_default();
+                state.untouched = state.untouched - RegisterSet::of(unnamed);
+            }
             self.step(index, &mut state, &mut facts);
             match listed.flow {
                 Flow::Next | Flow::Halt => {}
