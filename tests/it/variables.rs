@@ -202,11 +202,97 @@ fn a_frame_pointer_that_holds_a_variable_is_not_drawn_as_one() {
     assert!(slots().all(|row| row["role"] != "saved-pointer" && row["pointers"][0] != "s0"));
 }
 
+#[rstest]
+#[case::stack("char s[] = \"ab\";")]
+#[case::global("static char s[] = \"ab\";")]
+#[case::heap("char *s = malloc(3); s[0] = 'a'; s[1] = 'b'; s[2] = 0;")]
+fn a_title_keeps_the_text_of_the_call(#[case] declaration: &str) {
+    let text = format!(
+        "#include <stdlib.h>\nint probe(void) {{ return 0; }}
+        int mark(char *s, char *t) {{ *s = *t; return probe(); }}
+        int main(void) {{ {declaration} return mark(s, \"cd\"); }}"
+    );
+    let report = Sandbox::new().with("p.c", &text).run("compare p.c --json").json();
+    for run in report["runs"].as_array().unwrap() {
+        let title = &run["stack"]["frames"][0]["title"];
+        assert_eq!(title, "mark(\"ab\", \"cd\")", "{}", run["convention"]);
+    }
+}
+
 #[test]
-fn a_title_shows_no_text_that_the_call_has_changed() {
-    let text = "int mark(char *s, char *t) { *s = *t; return 0; }
-        int main(void) { char s[] = \"ab\", t[] = \"cd\"; return mark(s, t); }";
-    Sandbox::new().with("p.c", text).run("compare p.c").prints("Frames at mark(&s[0], \"cd\")");
+fn an_end_is_still_one_after_a_stay_in_memory() {
+    let text = "#include <stdlib.h>
+        struct Span { int *first, *end; };
+        struct Mixed { int a[2]; char tag; } mixed;
+        int g[2], h[2];
+        int *last(void) { return g + 2; }
+        void find(int *a, int **out) { *out = a + 2; }
+        struct Span span(int *a) { struct Span s = {a, a + 2}; return s; }
+        void take(struct Span s) {}
+        void look(int *p) {}
+        int main(void) { int a[2], b[2], c[2], *e; struct Span s, *heap = malloc(sizeof s);
+            take(span(b)); find(b, &e); look(e); s = span(b); *heap = s; look(heap->end);
+            look(last()); look(mixed.a + 2); return 0; }";
+    let wanted = [
+        "span(&b[0]) → {&b[0], &b[2]}",
+        "calls take({&b[0], &b[2]})",
+        "last() → &g[2]",
+        "calls look(&g[2])",
+        "calls look(&mixed.a[2])",
+    ];
+    for convention in CONVENTIONS {
+        let events: Vec<_> = stops(text, convention).into_iter().map(|stop| stop.0).collect();
+        let count = |wanted: &str| events.iter().filter(|&event| event == wanted).count();
+        assert!(wanted.iter().all(|it| count(it) > 0), "{convention}: {events:#?}");
+        assert_eq!(count("calls look(&b[2])"), 2, "{convention}: {events:#?}");
+    }
+}
+
+#[rstest]
+#[case::its_source("p.c", "scale({3, 4}, \"x\")")]
+#[case::other_source("q.c", "scale(3, 4)")]
+fn gcc_s_code_has_the_types_of_the_c_beside_it(#[case] source: &str, #[case] title: &str) {
+    let c = "struct P { int x, y; };\nint scale(struct P p, char *s) { return p.x + p.y; }
+        int main(void) { struct P p = {3, 4}; return scale(p, \"x\") - 7; }";
+    let assembly = format!(
+        ".file \"{source}\"\n.data\nx: .string \"x\"\n.text\nscale: add a0,a0,a1\nret\n.globl main
+        .type main, @function\nmain: addi sp,sp,-16\nsw ra,12(sp)\nli a0,3\nli a1,4\nla a2,x
+        call scale\nlw ra,12(sp)\naddi a0,a0,-7\naddi sp,sp,16\njr ra\n.ident \"GCC: 12\""
+    );
+    let sandbox = Sandbox::new().with("p.c", c).with("p.s", &assembly);
+    let report = sandbox.run("compare p.c p.s --isa riscv --json").json();
+    assert_eq!(report["runs"][1]["stack"]["frames"][1]["title"], title);
+}
+
+#[rstest]
+#[case::call("addi sp,sp,-16\nsw ra,12(sp)\ncall printf\nlw ra,12(sp)\naddi sp,sp,16\nret")]
+#[case::tail_call("tail printf")]
+fn a_caller_of_printf_has_only_its_own_arguments(#[case] end: &str) {
+    let text = format!(
+        ".data\nformat: .string \"%d\"\n.text\nmain: li a0,7\ncall show\nli a7,10\necall
+        show: mv a1,a0\nla a0,format\n{end}"
+    );
+    Sandbox::new().with("p.s", &text).run("trace p.s --by call").prints("show(7)");
+}
+
+#[test]
+fn a_long_run_of_unused_words_is_folded() {
+    let text = "int f(void) { return 0; }
+        int main(void) { f(); { int later[40]; later[0] = 0; return later[0]; } }";
+    let rows = labelled(text, "mips-stack", "f");
+    assert_eq!(rows.iter().filter(|row| row.starts_with("unused")).count(), 2, "{rows:#?}");
+}
+
+#[test]
+fn a_comparison_warns_once() {
+    let sandbox = Sandbox::new().with("p.c", include_str!("../faults/frames/returns_address.c"));
+    assert_eq!(sandbox.run("compare p.c").stderr.matches("warning:").count(), 1);
+}
+
+#[test]
+fn a_file_is_not_taken_for_the_convention_whose_name_it_has() {
+    let file = "name = \"mips-o32\"\nextends = \"mips-stack\"";
+    Sandbox::new().with("my.toml", file).run("check factorial --convention my.toml").exits(0);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod columns;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -12,7 +13,7 @@ use suite::picture::StackPicture;
 use self::columns::Columns;
 use crate::console::Screen;
 use crate::files;
-use crate::options::{Reading, Running, warn};
+use crate::options::{Reading, Running};
 use crate::status::{Failure, Outcome, Status};
 use crate::terminal::Terminal;
 use crate::views::{comparison, svg};
@@ -64,7 +65,7 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
     let default_input = opened.iter().find_map(|opened| opened.default_input);
     let programs: Vec<Loaded> = opened.into_iter().map(|opened| opened.program).collect();
     args.reading.check_dialect(&programs)?;
-    programs.iter().for_each(|program| warn(program, terminal));
+    warn_once(&programs, terminal);
 
     let mut console = args.running.console(&args.reading, default_input, Screen::Kept)?;
     let mut comparison = suite::compare::compare(
@@ -106,6 +107,19 @@ pub fn run(args: Args, terminal: Terminal) -> Outcome {
         Verdict::AllFault => Status::Faulted,
         Verdict::Unfinished => Status::Limit,
     })
+}
+
+/// C gives the same warnings under every convention.
+fn warn_once(programs: &[Loaded], terminal: Terminal) {
+    let mut told = HashSet::new();
+    for program in programs {
+        for warning in &program.outline.warnings {
+            let text = warning.render("warning", program.sources(), terminal.error_style());
+            if told.insert(text.clone()) {
+                terminal.tell(&text);
+            }
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -30,12 +30,12 @@ pub struct CompiledCall {
     pub line: usize,
     /// The types of the arguments that the `...` of a variadic function stands for.
     pub extra: Vec<Type>,
-    /// For each argument.
+    /// For each argument, and then for the result.
     pub bases: Vec<Vec<Base>>,
 }
 
 /// What a pointer may have been made from.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Base {
     /// The address of the variable with this name.
     Variable(String),

@@ -35,7 +35,7 @@ pub struct DebugInfo {
     pub library: Vec<Range<Address>>,
     /// The types of the extra arguments of each variadic call, by its calling instruction.
     pub extra_arguments: HashMap<Address, Vec<Type>>,
-    /// What each argument may have been made from, by the calling instruction.
+    /// What each argument, and last the result, may have been made from, by the calling instruction.
     pub argument_bases: HashMap<Address, Vec<Vec<Base>>>,
     /// The home and size of each local that is a new one after the jump at this address.
     pub round_ends: HashMap<Address, Vec<(Home, u32)>>,
@@ -67,6 +67,12 @@ pub struct Global {
     pub ty: Type,
     pub address: Address,
     pub bases: Vec<Base>,
+}
+
+impl DebugFunction {
+    pub fn names(&self) -> Vec<String> {
+        self.variables.iter().map(|variable| variable.name.clone()).collect()
+    }
 }
 
 impl DebugVariable {

@@ -1,7 +1,8 @@
 //! What is known of a function. This is the one place where signatures are settled.
 //!
-//! The first of these that knows is believed: the compiler, a lab, an `@fn` comment, the code. On
-//! some machines each call says how many words it hands over, and that outranks all but the first two.
+//! The first of these that knows is believed: the compiler, a lab, the C that gcc made the code from,
+//! an `@fn` comment, the code. On some machines each call says how many words it hands over, and that
+//! outranks the last two.
 
 use std::sync::Arc;
 
@@ -34,6 +35,8 @@ pub struct Function {
     pub(crate) registers: Vec<Register>,
     /// Whether a call of it brings anything back, and so has a result slot where there are any.
     pub(crate) has_result: bool,
+    /// Whether an argument may be, or hold, a pointer to characters.
+    pub(crate) takes_text: bool,
 }
 
 impl Function {
@@ -52,6 +55,7 @@ impl Function {
             stack_words: None,
             registers: Vec::new(),
             has_result: false,
+            takes_text: false,
         }
     }
 
@@ -88,6 +92,20 @@ impl Function {
         (self.is_declared, self.is_typed, self.is_variadic) = (true, is_typed, ty.is_variadic);
     }
 
+    /// Whether its code fits `ty`. A compiler may have been told to pass floating point in integer
+    /// registers, and only a call says what follows a `...`.
+    pub(crate) fn could_have(&self, ty: &FunctionType, convention: &Convention) -> bool {
+        let placement = convention.place(ty, &[]);
+        let mut pieces =
+            placement.arguments.iter().flat_map(|it| &it.pieces).chain(&placement.result);
+        let needs_floats = pieces.any(|piece| {
+            matches!(piece.location, Location::Register(it) if !convention.platform.general.contains(it))
+        });
+        let mut seen =
+            self.signature.parameters.iter().map(|it| &it.ty).chain(&self.signature.result);
+        !ty.is_variadic && (!needs_floats || seen.any(Type::is_floating))
+    }
+
     /// Works out what follows from its signature. The last step in making one.
     pub(crate) fn placed(mut self, convention: &Convention) -> Self {
         let placement = convention.place(&self.ty(self.signature.arity.unwrap_or(0)), &[]);
@@ -95,6 +113,8 @@ impl Function {
         self.is_runtime_routine =
             self.compiled.is_none() && convention.is_runtime_routine(&self.name);
         self.has_result = !placement.result.is_empty();
+        self.takes_text =
+            self.is_variadic || self.signature.parameters.iter().any(|it| has_text(&it.ty));
         self.registers = match self.is_variadic {
             true => convention.arguments().iter().collect(),
             false => argument_registers(&placement, convention),
@@ -119,6 +139,15 @@ impl Function {
 
     pub fn is_library(&self) -> bool {
         self.compiled.as_ref().is_some_and(|compiled| compiled.is_library)
+    }
+}
+
+fn has_text(ty: &Type) -> bool {
+    match ty {
+        Type::Pointer(target) => **target == Type::CHAR,
+        Type::Array(element, _) => has_text(element),
+        Type::Record(record) => record.fields().iter().any(|field| has_text(&field.ty)),
+        _ => false,
     }
 }
 

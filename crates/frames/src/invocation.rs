@@ -7,7 +7,7 @@ use machine::{Address, Word};
 
 use crate::passing::Passing;
 use crate::pointers::{Lineage, Pointers};
-use crate::state::State;
+use crate::state::{Serial, State};
 
 /// A function with its arguments.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,25 +66,26 @@ pub fn guessed(state: &State, value: Value) -> Value {
     }
 }
 
-/// The open call at `depth`, where 0 is the main program.
-pub fn invocation(pointers: &Pointers, depth: usize) -> Invocation {
-    let (state, function) = (pointers.state, pointers.state.function_at(depth));
-    // A text that the call has written to since is not the one that it was given.
-    let as_on_entry = |address, size| {
-        let (shadow, slot) = (&state.shadow, state.shadow.slot(address));
-        let is_changed =
-            shadow.is_live(slot) && shadow.cell(slot).writer >= state.calls.at(depth).serial;
-        if is_changed { None } else { (pointers.load)(address, size) }
-    };
-    let pointers = Pointers { load: &as_on_entry, ..*pointers };
-    let argument = |passing: &Passing, index: usize| {
+/// The arguments of the open call at `depth`, with what they point at as `pointers` loads it.
+pub fn arguments(pointers: &Pointers, depth: usize) -> Option<Vec<Value>> {
+    let (state, passing) = (pointers.state, Passing::of(pointers.state, depth)?);
+    let argument = |index: usize| {
         let mut value = passing.argument(index);
         let lineage = Lineage { depth, bases: &[Base::Argument(index)] };
         pointers.explain(&passing.types[index], &mut value, lineage);
-        if function.is_typed { value } else { guessed(state, value) }
+        if state.function_at(depth).is_typed { value } else { guessed(state, value) }
     };
-    let arguments = Passing::of(state, depth)
-        .map(|passing| (0..passing.types.len()).map(|index| argument(&passing, index)).collect());
+    Some((0..passing.types.len()).map(argument).collect())
+}
+
+/// The open call at `depth`, where 0 is the main program. The instruction at `next` is next to run.
+pub fn invocation(state: &State, next: Address, depth: usize) -> Invocation {
+    let (function, serial) = (state.function_at(depth), state.calls.at(depth).serial);
+    let load = |address, size| load_unchanged(state, serial, address, size);
+    let arguments = match state.texts.of(serial) {
+        Some(kept) => Some(kept.to_vec()),
+        None => arguments(&Pointers { state, next, load: &load }, depth),
+    };
     let name = match depth {
         0 if state.case.is_some() => "the case",
         0 if state.has_called_main => "start-up",
@@ -105,9 +106,7 @@ pub fn chain(state: &State) -> Vec<ChainLink> {
         .rev()
         .filter(|&depth| !state.calls.at(depth).is_library)
         .collect();
-    let load = |address, size| load_without_machine(state, address, size);
-    let pointers = Pointers { state, next: state.now.address, load: &load };
-    let call = |&depth: &usize| ChainLink::Call(invocation(&pointers, depth));
+    let call = |&depth: &usize| ChainLink::Call(invocation(state, state.now.address, depth));
     if depths.len() < INNER + OUTER + 2 {
         return depths.iter().map(call).collect();
     }
@@ -123,11 +122,15 @@ pub fn chain(state: &State) -> Vec<ChainLink> {
     inner.iter().map(call).chain([fold]).chain(outer.iter().map(call)).collect()
 }
 
-/// A finding is made in the middle of an instruction, when the machine cannot be asked. What is
-/// known without it is the stack, and the string literals.
-fn load_without_machine(state: &State, address: Address, size: u32) -> Option<u64> {
+/// What is known to be as it was when call `serial` began: the words of the stack that have not been
+/// written since, and the string literals.
+fn load_unchanged(state: &State, serial: Serial, address: Address, size: u32) -> Option<u64> {
     let (layout, shadow) = (state.convention.platform.layout, &state.shadow);
-    if shadow.is_live(shadow.slot(address)) {
+    let slot = shadow.slot(address);
+    if shadow.is_live(slot) {
+        if shadow.cell(slot).writer >= serial {
+            return None;
+        }
         return layout.load(address, size, |word| shadow.word(shadow.slot(word)));
     }
     state.outline.debug.literals.iter().find_map(|(start, text)| {

@@ -60,6 +60,9 @@ pub struct Monitor {
     pub pauses_on_calls: bool,
     /// Stop the machine at every new finding.
     pub pauses_on_findings: bool,
+    /// Stop the machine whenever a call that is given text begins, so that its title can keep that.
+    pub pauses_on_texts: bool,
+    has_new_texts: bool,
     is_paused: bool,
     event: Option<CallEvent>,
     ended: Option<Ended>,
@@ -101,6 +104,8 @@ impl Monitor {
             withdrawn: 0,
             pauses_on_calls: false,
             pauses_on_findings: false,
+            pauses_on_texts: false,
+            has_new_texts: false,
             is_paused: false,
             event: None,
             ended: None,
@@ -146,6 +151,12 @@ impl Monitor {
                 self.tail_call(pc, self.state.now.step)
             }
             Stop::Paused | Stop::OutputClosed => {}
+        }
+        if self.has_new_texts {
+            self.has_new_texts = false;
+            if let Some(arguments) = self.view(machine).arguments() {
+                self.state.texts.keep(&self.state.calls, arguments);
+            }
         }
     }
 

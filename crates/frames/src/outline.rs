@@ -9,7 +9,7 @@ use machine::{
 };
 use syntax::{Diagnostic, Sources, Span, text};
 
-use crate::compiled::{Compiled, DebugInfo};
+use crate::compiled::{Compiled, DebugFunction, DebugInfo};
 use crate::function::Function;
 
 /// A program, read under one convention.
@@ -25,6 +25,8 @@ pub struct Outline {
     labels: HashMap<Address, usize>,
     annotations: HashMap<Address, Annotation>,
     pub(crate) debug: DebugInfo,
+    /// By entry: the C that another compiler made each function from.
+    pub(crate) prototypes: HashMap<Address, Arc<DebugFunction>>,
     /// Every address that some instruction calls by name.
     pub(crate) called: BTreeSet<Address>,
 }
@@ -55,8 +57,19 @@ impl Outline {
             .collect();
         let (annotations, unreadable) = place_annotations(listing, &sources, backend);
         let warnings = [program.warnings(), &unreadable].concat();
-        let debug = DebugInfo::default();
-        Self { program, sources, backend, convention, warnings, labels, annotations, debug, called }
+        let (debug, prototypes) = Default::default();
+        Self {
+            program,
+            sources,
+            backend,
+            convention,
+            warnings,
+            labels,
+            annotations,
+            debug,
+            prototypes,
+            called,
+        }
     }
 
     /// The same code under another convention of its machine.
@@ -67,6 +80,19 @@ impl Outline {
     /// Takes in what the compiler says of one of the program's files.
     pub fn add_compiled(&mut self, compiled: &Compiled) {
         self.debug.add(compiled, self.program.listing(), &self.sources);
+    }
+
+    /// The same code, where each function has the type of its namesake in the C program `source`.
+    pub fn typed_as(&self, source: &Outline) -> Self {
+        let own = source.debug.functions.values().filter(|function| !function.is_library);
+        let by_name: HashMap<&str, _> = own.map(|function| (&*function.name, function)).collect();
+        let mut typed = self.clone();
+        for label in self.listing().labels().filter(|it| !self.is_library(it.value as Address)) {
+            if let Some(&function) = by_name.get(label.name.as_str()) {
+                typed.prototypes.insert(label.value as Address, function.clone());
+            }
+        }
+        typed
     }
 
     pub fn listing(&self) -> &Listing {
@@ -150,9 +176,12 @@ impl Outline {
         let scanned = self.program.scan(entry, self.convention);
         let mut function = Function::scanned(self.name_at(entry), entry, scanned);
         if let Some(compiled) = self.debug.functions.get(&entry) {
-            let names: Vec<_> = compiled.variables.iter().map(|it| it.name.clone()).collect();
-            function.declare(&compiled.ty, &names, true);
+            function.declare(&compiled.ty, &compiled.names(), true);
             function.compiled = Some(compiled.clone());
+        } else if let Some(prototype) = self.prototypes.get(&entry)
+            && function.could_have(&prototype.ty, self.convention)
+        {
+            function.declare(&prototype.ty, &prototype.names(), true);
         } else if let Some(annotation) = self.annotations.get(&entry) {
             function.annotate(annotation, self.convention);
         }

@@ -198,10 +198,11 @@ impl Object<'_> {
         Some(Member { variable: self.name.into(), path, has_wanted_type: ty == wanted, room })
     }
 
-    /// The `wanted` element that would come after its last, if it ends at `address`.
+    /// The `wanted` element that would come after the last of an array in it that ends at `address`,
+    /// unless it has another such element there.
     fn end(self, layout: Layout, address: Address, wanted: &Type) -> Option<Member> {
         let size = layout.size(wanted);
-        if size == 0 || self.address.wrapping_add(layout.size(self.ty)) != address {
+        if size == 0 || self.member(layout, address, wanted).is_some_and(|it| it.has_wanted_type) {
             return None;
         }
         let last = self.member(layout, address.wrapping_sub(size), wanted)?;

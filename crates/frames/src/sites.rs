@@ -60,7 +60,7 @@ impl Sites {
             sites.mark_entry(outline, entry);
         }
         outline.debug.round_ends.keys().for_each(|&jump| sites.mark(jump, ROUND_END));
-        for (&entry, function) in &outline.debug.functions {
+        for (&entry, function) in outline.debug.functions.iter().chain(&outline.prototypes) {
             if function.ty.parameters.iter().any(|ty| outline.convention.passes_by_reference(ty)) {
                 sites.mark(entry, TAKES_COPIES);
             }

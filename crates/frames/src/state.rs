@@ -6,6 +6,7 @@ mod registers;
 mod roles;
 mod rounds;
 mod shadow;
+mod texts;
 
 use std::sync::Arc;
 
@@ -60,6 +61,7 @@ pub struct State {
     pub shadow: Shadow,
     pub calls: CallStack,
     pub functions: Functions,
+    pub texts: texts::Texts,
     /// The outermost activation is only start-up code, which has called `main`.
     pub has_called_main: bool,
 }
@@ -86,6 +88,7 @@ impl State {
             shadow: Shadow::new(convention.stack, machine, floor),
             calls: CallStack::new(floor, way_out, roles.given_back),
             functions: Functions::new("main", start),
+            texts: Default::default(),
             has_called_main: false,
             outline,
         }

@@ -119,7 +119,12 @@ impl<'a> View<'a> {
 
     /// The open call at `depth`, where 0 is the main program.
     pub fn invocation(&self, depth: usize) -> Invocation {
-        self.with_pointers(|pointers| invocation::invocation(pointers, depth))
+        invocation::invocation(self.state, self.machine.pc(), depth)
+    }
+
+    /// The arguments of the innermost call, with the texts that they point at now.
+    pub(crate) fn arguments(&self) -> Option<Vec<Value>> {
+        self.with_pointers(|pointers| invocation::arguments(pointers, self.state.depth()))
     }
 
     /// The result of the call that has just ended, if it has one and `pauses_on_calls` is set.
@@ -136,9 +141,9 @@ impl<'a> View<'a> {
         if value == Value::Unset {
             return None;
         }
-        // A pointer that comes back has most likely been made from one that was passed.
-        let bases = self.state.outline.debug.argument_bases.get(site).map(|all| all.concat());
-        let lineage = Lineage { depth: self.state.depth(), bases: &bases.unwrap_or_default() };
+        let bases = self.state.outline.debug.argument_bases.get(site).and_then(|all| all.last());
+        let lineage =
+            Lineage { depth: self.state.depth(), bases: bases.map_or(&[], Vec::as_slice) };
         self.with_pointers(|pointers| pointers.explain(ty, &mut value, lineage));
         Some(if *is_typed { value } else { guessed(self.state, value) })
     }

@@ -112,7 +112,8 @@ struct Open<D> {
 
 impl CallStream {
     /// It ends when the run has taken `max_steps` in all.
-    pub fn new(run: CheckedRun, max_steps: u64) -> Self {
+    pub fn new(mut run: CheckedRun, max_steps: u64) -> Self {
+        run.monitor.pauses_on_texts = true;
         Self::describing(run, max_steps)
     }
 }

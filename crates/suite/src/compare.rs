@@ -11,6 +11,7 @@ mod run;
 mod table;
 
 use machine::{Host, Recording, Stop};
+use syntax::FileId;
 use syntax::text::count;
 
 pub use alignment::{Alignment, Column, Meeting, shared_functions};
@@ -55,8 +56,31 @@ pub enum Verdict {
 
 /// `host` supplies input and files. Every run sees the same input, clock and seed.
 pub fn compare(programs: Vec<Loaded>, host: &mut dyn Host, max_steps: u64) -> Comparison {
+    let programs: Vec<_> = programs.iter().map(|program| typed(program, &programs)).collect();
     let starts = programs.iter().map(CheckedRun::new).collect();
     compare_from(programs, starts, host, max_steps)
+}
+
+/// `program`, with the types of the C among `all` that gcc says it made it from.
+fn typed(program: &Loaded, all: &[Loaded]) -> Loaded {
+    let text = program.sources().file(FileId::default()).text();
+    let is_its_source = |other: &&Loaded| {
+        let file = other.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        let names_it = |line: &str| {
+            line.trim_start().starts_with(".file") && line.split(['"', '/']).any(|it| it == file)
+        };
+        other.c_file().is_some()
+            && other.backend().layout == program.backend().layout
+            && text.lines().any(names_it)
+    };
+    // clang changes how a `static` function is called, and keeps its name.
+    match all.iter().find(is_its_source) {
+        Some(source) if text.contains("\"GCC: ") => {
+            let outline = program.outline.typed_as(&source.outline).into();
+            Loaded { outline, ..program.clone() }
+        }
+        _ => program.clone(),
+    }
 }
 
 /// The same, where each program has a start of its own, as for a case of a lab.

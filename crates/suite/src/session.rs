@@ -151,6 +151,7 @@ impl Session {
     /// program's output stays in the session.
     pub fn new(program: &Loaded, mut start: CheckedRun, outside: impl Host + 'static) -> Self {
         start.monitor.pauses_on_findings = true;
+        start.monitor.pauses_on_texts = true;
         let now = State::new(start);
         Self {
             by_instruction: false,

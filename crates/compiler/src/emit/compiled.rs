@@ -75,7 +75,7 @@ impl Record {
         let call = |call: &NotedCall| CompiledCall {
             line: rows[call.position],
             extra: call.extra.clone(),
-            bases: (0..call.arguments).map(|at| bases.of_argument(call.span, at)).collect(),
+            bases: (0..=call.arguments).map(|at| bases.of_argument(call.span, at)).collect(),
         };
         let mut compiled = CompiledFunction {
             name: name.clone(),

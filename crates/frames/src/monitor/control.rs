@@ -227,6 +227,10 @@ impl Monitor {
         if self.pauses_on_calls {
             (self.event, self.is_paused) = (Some(event), true);
         }
+        let is_entry = matches!(event, CallEvent::Entered | CallEvent::TailCalled);
+        if is_entry && self.pauses_on_texts && self.state.function().takes_text {
+            (self.has_new_texts, self.is_paused) = (true, true);
+        }
     }
 
     #[inline(never)]

@@ -105,6 +105,7 @@ fn draw(view: &View, depth: usize, most_rows: usize) -> Frame {
         slots.iter_mut().for_each(|row| row.parts.reverse());
     }
     if kept < count {
+        slots = without_idle_rows(slots);
         let mut next = extent.start;
         for row in &mut slots {
             let own = slots_of(view, row.address().unwrap_or(0), &row.ty);
@@ -116,6 +117,19 @@ fn draw(view: &View, depth: usize, most_rows: usize) -> Frame {
         elsewhere.extend(registers::rows(view, &elsewhere));
     }
     Frame { invocation: view.invocation(depth), slots, registers: elsewhere }
+}
+
+/// Leaves only the first and the last of each long run of unused words.
+fn without_idle_rows(slots: Vec<Row>) -> Vec<Row> {
+    let is_idle = |row: &Row| row.role == Role::Unused && row.pointers.is_empty();
+    let mut rows = Vec::new();
+    for run in slots.chunk_by(|a, b| is_idle(a) && is_idle(b)) {
+        match run {
+            [first, _, _, .., last] => rows.extend([first.clone(), last.clone()]),
+            _ => rows.extend_from_slice(run),
+        }
+    }
+    rows
 }
 
 /// What the call that the frame at `depth` is making may keep in that frame, each with its address.
