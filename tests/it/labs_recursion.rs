@@ -523,6 +523,27 @@ fn each_call_that_a_program_makes_is_looked_at(#[case] answer: &str, #[case] pas
 }
 
 #[rstest]
+#[case::honest("if (!n) { printf(\"%d\", r); exit(0); } f(n - 1, r * n);", true)]
+#[case::multiplying_in_a_loop(
+    "int s = 0; if (!n) { printf(\"%d\", r); exit(0); } for (int i = 0; i < n; i++) s += r; f(n - 1, s);",
+    true
+)]
+#[case::after_a_loop(
+    "if (!n) exit(0); if (r == 1) { for (int i = n; i; i--) r *= i; printf(\"%d\", r); } f(n - 1, r);",
+    false
+)]
+fn a_base_case_may_end_the_program(#[case] body: &str, #[case] passes: bool) {
+    let lab = "name = 'r'\naccept_c = true\nconventions = ['mips-o32']\n[rules]\nrecursive = ['f']
+        [[case]]\nname = 'a'\ninput = [5]\noutput = '120'";
+    let program = format!(
+        "#include <stdio.h>\n#include <stdlib.h>
+         void f(int n, int r) {{ {body} }}
+         int main(void) {{ int n; scanf(\"%d\", &n); f(n, 1); }}"
+    );
+    assert_eq!(grade(lab, "f.c", &program)["cases"][0]["passed"], passes);
+}
+
+#[rstest]
 #[case::a_full_stack("scope", "f: get_scope 0\nscope 1\ncall f\nreturn", "5", "has no base case")]
 #[case::overflow(
     "k91",

@@ -123,6 +123,12 @@ impl<'a> Surveys<'a> {
                         survey.leave(trial, result);
                     }
                 }
+                // A base case may print the answer and end the program.
+                Err(Ending::Halted(_)) if survey.open_inner >= 2 => {
+                    while !survey.open.is_empty() {
+                        survey.leave(trial, None);
+                    }
+                }
                 _ => {}
             }
         }

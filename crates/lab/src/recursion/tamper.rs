@@ -108,8 +108,12 @@ impl Tamperer {
         while trial.calls.run.steps() < call.entered {
             trial.advance(&mut Unobserved).ok()?;
         }
-        let work = Work::of_call(&mut trial).ok()?;
+        let work = Work::of_call(&mut trial);
         self.effort += trial.effort();
+        if let Err(ending @ Ending::Halted(_)) = &work {
+            return Some(trial.answers(ending) != run.verdict.answers);
+        }
+        let work = work.ok()?;
         trial.max_steps = step_limit(run);
 
         if let Some(place) = work.result {
@@ -195,12 +199,16 @@ struct Work {
 }
 
 impl Work {
-    /// Runs the call that has just been entered, up to its return.
+    /// Runs the call that has just been entered, up to its return. If it ends the run instead,
+    /// what it has printed is undone.
     fn of_call(trial: &mut Trial) -> Result<Self, Ending> {
         let (before, host) = (trial.calls.run.machine.fork(), trial.host.clone());
         let (depth, mut writes) = (trial.calls.run.monitor.depth(), Writes::default());
         while trial.calls.run.monitor.depth() >= depth {
-            trial.advance(&mut writes)?;
+            if let Err(ending) = trial.advance(&mut writes) {
+                trial.host.undo_output(host);
+                return Err(ending);
+            }
         }
         // Where an argument and the result share a register, a base case may have nothing to do.
         let (place, convention) =
