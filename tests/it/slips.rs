@@ -85,11 +85,12 @@ fn a_result_that_main_leaves(#[case] after: &str, #[case] expected: Option<(&str
 #[case::pops_its_local("PUSH_ARG 0|POP_LOCAL 0|POP_D|PUSH_ARG 0", Some(("stack-balance", 9)))]
 #[case::returns_its_local("PUSH_ARG 0|POP_LOCAL 0", Some(("stack-balance", 9)))]
 #[case::moves_sp_itself("A = 2|D = A|A = SP|*A = D + *A|POP_D|POP_D|PUSH_ARG 0", None)]
+#[case::pushes_by_arithmetic("A = 1|A = A - 1|*A = *A + 1|POP_D|PUSH_ARG 0", None)]
 #[case::pushes_on_one_path(
     "PUSH_ARG 0|IF_GOTO two|GOTO on|two:|PUSH_VALUE 1|on:|POP_D|PUSH_ARG 0",
     None
 )]
-#[case::two_names("DEFINE x 0|DEFINE y 0|PUSH_ARG x|PUSH_ARG y|ADD", None)]
+#[case::two_names_and_no_word_unused("DEFINE x 0|DEFINE y 0|PUSH_ARG x|PUSH_ARG y|ADD", None)]
 fn nandgame_pops_only_what_it_has_pushed(
     #[case] body: &str,
     #[case] expected: Option<(&str, u64)>,
@@ -146,4 +147,15 @@ fn a_long_run_is_not_blamed_on_what_is_only_unusual(
     #[case] options: &str,
 ) {
     assert_eq!(findings(name, text, &format!("--max-steps 100 {options}")), []);
+}
+
+#[test]
+fn a_lab_tells_why_an_answer_is_wrong() {
+    let lab = "name = 'f'\n[[case]]\nname = 'three'\ncall = 'f'\nargs = [1, 3]\nreturns = 6";
+    let text = "f: bnez a1, more|ret|more: addi sp, sp, -4|sw ra, 0(sp)|addi a1, a1, -1|jal f\
+        |mul a0, a0, a1|lw ra, 0(sp)|addi sp, sp, 4|ret";
+    let sandbox = Sandbox::new().with("lab.toml", lab).with("f.s", text.replace('|', "\n"));
+    assert!(
+        sandbox.run("test lab.toml f.s").text().contains("`a1` is used after a recursive call")
+    );
 }

@@ -141,7 +141,7 @@ impl Checker {
         }
     }
 
-    /// The run has halted, faulted or been given up.
+    /// The run has halted, faulted, been given up or given a wrong answer.
     #[cold]
     pub fn run_ends(&mut self, state: &State) {
         if self.needs_slips(state) {

@@ -165,6 +165,11 @@ impl Monitor {
         self.checker.never_ends(&self.state);
     }
 
+    /// A lab's call has come back with a wrong answer. Adds what the code shows of the cause.
+    pub fn explain_wrong_answer(&mut self) {
+        self.checker.run_ends(&self.state);
+    }
+
     /// Whether it has asked the machine to pause in this stretch.
     #[inline(always)]
     pub fn is_paused(&self) -> bool {

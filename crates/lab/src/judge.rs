@@ -37,6 +37,10 @@ pub(crate) fn judge(case: &Case, assembled: &Assembled, style: Style) -> Verdict
     if ending == Ending::OutOfSteps {
         trial.calls.run.monitor.explain_endless_run();
     }
+    let wrong = answers.as_ref().map_or(Vec::new(), |it| wrong_answers(&trial, it, &ending));
+    if !wrong.is_empty() {
+        trial.calls.run.monitor.explain_wrong_answer();
+    }
 
     let placed = |rule, error| Problem::placed(rule, &error, program, style);
     let findings = if rules.convention { trial.calls.run.monitor.report() } else { Vec::new() };
@@ -66,7 +70,6 @@ pub(crate) fn judge(case: &Case, assembled: &Assembled, style: Style) -> Verdict
             ));
         }
     } else if let Some(answers) = &answers {
-        let wrong = wrong_answers(&trial, answers, &ending);
         is_right = wrong.is_empty();
         problems.extend(wrong);
         problems.extend(watchers.awaited.complaint());

@@ -180,7 +180,17 @@ impl Marked {
     fn note_changes(&mut self, code: &Code, words: &[Word]) {
         for (address, word) in words.iter().enumerate() {
             let Instruction::Compute(it) = word.instruction else { continue };
-            if self.known_a[address].and_then(Value::word) != Some(SP_CELL) {
+            let known_a = self.known_a[address].and_then(Value::word);
+            // A player's push may get to SP by arithmetic.
+            let may_push = match it.calculation {
+                Calculation::Zero => it.destinations.include(Destinations::A),
+                Calculation::APlusOne => it.reads_memory && known_a.is_none(),
+                _ => false,
+            };
+            if may_push {
+                self.functions.note_change(address as Address, Change::Unknown);
+            }
+            if known_a != Some(SP_CELL) {
                 continue;
             }
             let before = |back| address.checked_sub(back).map(|at| &words[at]);
