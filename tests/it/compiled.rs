@@ -32,6 +32,47 @@ fn follows(base: &str, changes: &str) {
     }
 }
 
+#[rstest]
+#[case::at_the_end("int", "return 3;", 3)]
+#[case::at_exit("int", "exit(4);", 4)]
+#[case::without_a_status("void", "", 0)]
+fn exit_handlers_run_last_first(#[case] result: &str, #[case] ending: &str, #[case] status: i32) {
+    let program = format!(
+        "#include <stdio.h>\n#include <stdlib.h>
+        void a(void) {{ putchar('a'); }} void b(void) {{ putchar('b'); }}
+        {result} main(void) {{ atexit(a); atexit(b); putchar('m'); {ending} }}"
+    );
+    let sandbox = Sandbox::new().with("main.c", program);
+    for convention in crate::library::CONVENTIONS {
+        let done = sandbox.run(&format!("run main.c --convention {convention}"));
+        assert_eq!(done.exits(status).text(), "mba", "{convention}");
+        sandbox.run(&format!("check main.c --convention {convention}")).exits(0);
+    }
+}
+
+#[test]
+fn the_environment_is_empty() {
+    let program = "extern char **environ;
+        int main(int argc, char **argv, char **envp) { return 5 + !*envp + !*environ; }";
+    let sandbox = Sandbox::new().with("main.c", program);
+    for convention in crate::library::CONVENTIONS {
+        sandbox.run(&format!("run main.c --convention {convention}")).exits(7);
+    }
+}
+
+#[rstest]
+#[case("fpclassify(0x1p-1074) == FP_SUBNORMAL && fpclassify(-INFINITY) == FP_INFINITE")]
+#[case("isnormal(1e-40) && !isnormal(1e-40f) && !isnormal(0.0) && !isnormal(nan(\"\"))")]
+#[case("isunordered(NAN, 1) && !islessgreater(NAN, 1) && islessgreater(2, 1) && isless(1, 2)")]
+#[case("ilogb(1000) == 9 && logb(0.25) == -2 && logb(0) == -INFINITY")]
+#[case("nextafter(1, 2) == 1 + 0x1p-52 && remquo(29, 3, &n) == -1 && n == 10 % 8")]
+#[case("lldiv(-7, 2).rem == -1 && imaxabs(-INT_LEAST64_MAX) == INT64_MAX")]
+fn the_library_s_rarer_numbers_are_right(#[case] claim: &str) {
+    let headers = "#include <math.h>\n#include <stdlib.h>\n#include <inttypes.h>";
+    let program = format!("{headers}\nint main(void) {{ int n; return !({claim}); }}");
+    Sandbox::new().with("main.c", program).run("run main.c").exits(0);
+}
+
 #[test]
 fn every_built_in_convention_is_followed() {
     suite::convention_names().for_each(|name| follows(name, ""));

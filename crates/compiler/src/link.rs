@@ -76,12 +76,21 @@ fn add_library(
         translate(program, sources, file, Author::Library, &mut |_, _| None).map(drop)
     };
     let main = program.function("main").map(|index| &program.functions[index]);
-    if main.is_some_and(|main| !main.ty.parameters.is_empty()) {
+    let parameters = main.map_or(0, |main| main.ty.parameters.len());
+    if parameters > 0 {
         add(program, "argv", library::arguments(request.arguments.iter().copied()))?;
     }
     let mut pending: Vec<(String, Option<Span>)> =
         request.wanted.iter().map(|name| (name.clone(), None)).collect();
-    if may_fail(program) && !program.capacity.layout.has_bytes {
+    if parameters > 2 {
+        pending.push(("__envp".into(), None));
+    }
+    // Only our own start-up code runs the handlers, and `atexit` brings an `exit` that does too.
+    let has_handlers = request.foreign.is_empty()
+        && Uses::of(program).undefined(program).iter().any(|(name, _)| name == "atexit");
+    if has_handlers {
+        add(program, "atexit", library::EXIT_HANDLERS.into())?;
+    } else if may_fail(program) && !program.capacity.layout.has_bytes {
         pending.push(("__finish".into(), None));
     }
     let (mut seen, mut errors) = (HashSet::new(), Diagnostics::default());

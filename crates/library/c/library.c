@@ -136,6 +136,18 @@ ldiv_t ldiv(long a, long b) {
     return result;
 }
 
+typedef struct { long long quot, rem; } lldiv_t;
+lldiv_t lldiv(long long a, long long b) {
+    lldiv_t result = {a / b, a % b};
+    return result;
+}
+
+long long imaxabs(long long n) { return n < 0 ? -n : n; }
+
+char **environ = (char *[]){0};
+
+char **__envp = (char *[]){0};
+
 /* There is no environment, no command processor, and no locale but "C". */
 char *getenv(const char *name) { return 0; }
 
@@ -198,6 +210,26 @@ char *strerror(int);
 void perror(const char *text) {
     if (text && *text) __fprintf(stderr, "%s: ", text);
     __fprintf(stderr, "%s\n", strerror(*__errno_location()));
+}
+
+enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
+int __classify(double x, double least_normal) {
+    if (x != x) return FP_NAN;
+    if (x == 0) return FP_ZERO;
+    if (x == x + x) return FP_INFINITE;
+    return -least_normal < x && x < least_normal ? FP_SUBNORMAL : FP_NORMAL;
+}
+
+int islessgreater(double x, double y) { return x < y || x > y; }
+
+int isunordered(double x, double y) { return x != x || y != y; }
+
+double nan(const char *tag) { return 0.0 / 0.0; }
+
+int __ilogb(double);
+double logb(double x) {
+    if (x == 0) return -1.0 / 0.0;
+    return x - x == 0 ? __ilogb(x) : x * x;
 }
 
 double __modf(double, double *);

@@ -76,5 +76,6 @@ int __getchar(void);
 void *__memcpy(void *to, const void *from, size_t size);
 size_t __strnlen(const char *text, size_t most);
 int __fprintf(FILE *stream, const char *format, ...);
+int __ilogb(double x);
 double __modf(double x, double *whole);
 void __sincos(double x, double *sine, double *cosine);

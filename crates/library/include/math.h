@@ -17,6 +17,17 @@
 #define HUGE_VALF (1.0f / 0.0f)
 #define INFINITY (1.0f / 0.0f)
 #define NAN (0.0f / 0.0f)
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#define fpclassify(x) __classify((x), sizeof(x) == sizeof(float) ? 0x1p-126 : 0x1p-1022)
+#define isnormal(x) (fpclassify(x) == FP_NORMAL)
+#define isgreater(x, y) ((x) > (y))
+#define isgreaterequal(x, y) ((x) >= (y))
+#define isless(x, y) ((x) < (y))
+#define islessequal(x, y) ((x) <= (y))
 double sqrt(double x);
 double cbrt(double x);
 double sin(double x);
@@ -121,4 +132,12 @@ int isnan(double x);
 int isinf(double x);
 int isfinite(double x);
 int signbit(double x);
+int __classify(double x, double least_normal);
+int islessgreater(double x, double y);
+int isunordered(double x, double y);
+double nan(const char *tag);
+double logb(double x);
+int ilogb(double x);
+double nextafter(double x, double y);
+double remquo(double x, double y, int *quotient);
 #endif

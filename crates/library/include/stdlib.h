@@ -3,6 +3,7 @@
 #include <alloca.h>
 typedef struct { int quot, rem; } div_t;
 typedef struct { long quot, rem; } ldiv_t;
+typedef struct { long long quot, rem; } lldiv_t;
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
@@ -12,6 +13,7 @@ void *aligned_alloc(size_t alignment, size_t size);
 void *realloc(void *block, size_t size);
 void free(void *block);
 void exit(int status);
+int atexit(void (*handler)(void));
 void _Exit(int status);
 void abort(void);
 int rand(void);
@@ -33,6 +35,7 @@ long labs(long n);
 long long llabs(long long n);
 div_t div(int a, int b);
 ldiv_t ldiv(long a, long b);
+lldiv_t lldiv(long long a, long long b);
 void qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 void *bsearch(const void *key, const void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 char *getenv(const char *name);

@@ -57,12 +57,13 @@ pub fn declared_name(declaration: &str) -> &str {
 pub fn omission(function: &str) -> Option<&'static str> {
     let topics = [
         ("files", "fopen fopen64 freopen fdopen fseek ftell rewind remove rename tmpfile open"),
-        ("files", "read write close lseek"),
+        ("files", "read write close lseek fgetpos fsetpos"),
         ("`setjmp` and `longjmp`", "setjmp _setjmp longjmp"),
-        ("exit handlers", "atexit"),
+        ("exit handlers for a program with assembly in it", "atexit"),
         ("threads", "pthread_create pthread_join thrd_create thrd_join"),
         ("processes and signals", "fork execl execv execvp wait getpid kill signal raise"),
         ("calendar time", "localtime gmtime mktime ctime asctime strftime"),
+        ("wide characters", "mblen mbtowc wctomb mbstowcs wcstombs wcslen wprintf"),
         ("`conio.h`", "getch getche clrscr gotoxy kbhit"),
     ];
     if function.starts_with("__riscv_save_") || function.starts_with("__riscv_restore_") {
@@ -89,7 +90,7 @@ mod tests {
     fn every_declared_function_has_a_definition() {
         let texts = HEADERS.iter().map(|&(_, text)| text).chain([UNASKED]);
         for name in texts.flat_map(prototypes).map(declared_name) {
-            assert!(crate::definition(name).is_some(), "{name}");
+            assert!(crate::definition(name).is_some() || name == "atexit", "{name}");
         }
     }
 }

@@ -28,4 +28,4 @@ mod wide;
 pub use guest::{Guest, Model};
 pub use headers::{functions, header, header_of, omission};
 pub use service::Library;
-pub use source::{arguments, definition, prototype};
+pub use source::{EXIT_HANDLERS, arguments, definition, prototype};

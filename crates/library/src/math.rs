@@ -63,6 +63,9 @@ pub enum Math {
     Isinf,
     Isfinite,
     Signbit,
+    Ilogb,
+    Nextafter,
+    Remquo,
 }
 
 pub fn perform(function: Math, call: &mut Call) -> Result<Answer, Fault> {
@@ -110,6 +113,7 @@ pub fn perform(function: Math, call: &mut Call) -> Result<Answer, Fault> {
         Fmax => libm::fmax(x, call.double()?),
         Fdim => libm::fdim(x, call.double()?),
         Copysign => libm::copysign(x, call.double()?),
+        Nextafter => libm::nextafter(x, call.double()?),
         Fma => libm::fma(x, call.double()?, call.double()?),
         Ldexp => libm::ldexp(x, call.int()?),
 
@@ -117,6 +121,12 @@ pub fn perform(function: Math, call: &mut Call) -> Result<Answer, Fault> {
             let ((fraction, exponent), place) = (libm::frexp(x), call.pointer()?);
             call.memory.set_word(place, exponent)?;
             fraction
+        }
+        Remquo => {
+            let ((remainder, quotient), place) = (libm::remquo(x, call.double()?), call.pointer()?);
+            // glibc gives only the three bits that C asks for.
+            call.memory.set_word(place, quotient % 8)?;
+            remainder
         }
         Modf => {
             let (fraction, whole) = libm::modf(x);
@@ -133,6 +143,7 @@ pub fn perform(function: Math, call: &mut Call) -> Result<Answer, Fault> {
         Lrint => return Ok(Answer::Word(libm::rint(x) as Word)),
         Llround => return Ok(Answer::Wide(libm::round(x) as i64)),
         Llrint => return Ok(Answer::Wide(libm::rint(x) as i64)),
+        Ilogb => return Ok(Answer::Word(libm::ilogb(x))),
         Isnan => return Ok(x.is_nan().into()),
         Isinf => return Ok(Answer::Word(if x.is_infinite() { x.signum() as Word } else { 0 })),
         Isfinite => return Ok(x.is_finite().into()),

@@ -8,6 +8,9 @@ use crate::stdio::Stream;
 
 const IN_C: &str = include_str!("../c/library.c");
 
+/// A translation unit that defines `atexit`, and the ways of ending that run its handlers.
+pub const EXIT_HANDLERS: &str = include_str!("../c/atexit.c");
+
 /// The declaration that a function has even where its header is not included.
 pub fn prototype(function: &str) -> Option<String> {
     let line = declaration(function).filter(|line| !line.contains("div_t"))?;

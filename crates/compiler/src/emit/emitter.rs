@@ -326,6 +326,7 @@ pub fn allocates(definition: &Definition) -> bool {
     definition.body.iter().any(|entry| moves_stack(&entry.step))
 }
 
+/// If the library has work to do after `main`, its `__finish` is given the status.
 fn call_of_main(out: &Output) -> Option<Value> {
     let program = out.program;
 
@@ -340,5 +341,12 @@ fn call_of_main(out: &Output) -> Option<Value> {
         }
         None => 0.into(),
     };
-    Some(build::call(program, out.main?, ["__argc", "__argv"].map(global)))
+    let main = out.main?;
+    let call = build::call(program, main, ["__argc", "__argv", "__envp"].map(global));
+    let Some(finish) = program.function("__finish") else { return Some(call) };
+    let status = match program.functions[main].ty.result {
+        Type::Void => Kind::After(vec![Step::Discard(call)], 0.into()).into(),
+        _ => call,
+    };
+    Some(build::call(program, finish, [status]))
 }

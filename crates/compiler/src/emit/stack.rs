@@ -181,7 +181,9 @@ impl<'p, M: Machine> Emitter<'p> for Stack<'p, M> {
     fn start_up(&mut self, main: Option<Value>) {
         M::START.into_iter().for_each(|instruction| _ = self.out.emit(instruction));
         self.initialise(|datum| datum != Datum::Number(0));
-        self.run_main(main);
+        if let Some(main) = main {
+            self.discard(&main);
+        }
         self.out.emit(M::HALT);
     }
 

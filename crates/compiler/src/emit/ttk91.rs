@@ -179,7 +179,9 @@ impl<'p> Emitter<'p> for Ttk91<'p> {
             self.out.emit(format!("ADD SP,={room}")).note("room for values that wait");
         }
         self.initialise(|datum| !matches!(datum, Datum::Number(_)));
-        self.run_main(main);
+        if let Some(main) = main {
+            self.discard(&main);
+        }
         self.out.emit("SVC SP,=HALT");
     }
 

@@ -2,23 +2,11 @@
 
 use convention::Integer;
 
-use super::build::{self, SUBTRACT};
+use super::build::SUBTRACT;
 use super::emitter::Emitter;
 use crate::ir::{Operator, Relation, Sign, Value};
 
 pub trait WordEmitter<'p>: Emitter<'p> {
-    /// Calls `main`. These machines have no exit status, so the library deals with one that is not 0.
-    fn run_main(&mut self, main: Option<Value>) {
-        let Some(main) = main else { return };
-        match self.out().program.function("__finish") {
-            Some(finish) => {
-                let call = build::call(self.out().program, finish, [main]);
-                self.discard(&call);
-            }
-            None => self.discard(&main),
-        }
-    }
-
     /// A word cut to a narrower integer, without the shifts that some machines must loop for.
     fn narrowed(&mut self, integer: Integer, value: &Value) -> Value {
         let layout = self.out().layout;

@@ -64,7 +64,7 @@ impl<'l> Lowerer<'l> {
         let is_word = |ty: &CType| ty.is_scalar() && Class::of(&ty.plain) == Class::Word;
         let help = "write `int main(void)` or `int main(int argc, char **argv)`";
         let Signature { result, parameters, is_variadic, .. } = signature;
-        if parameters.len() > 2 || *is_variadic || !parameters.iter().all(is_word) {
+        if parameters.len() > 3 || *is_variadic || !parameters.iter().all(is_word) {
             self.report(limits::lacks(head, "these parameters of `main`").help(help));
         } else if !result.is_void() && !is_word(result) {
             self.error(head, format!("`main` cannot return {result}"), help);
