@@ -54,6 +54,8 @@ struct Parser<'p> {
     /// The names that `&` has been applied to in this function.
     addressed: HashSet<Rc<str>>,
     skipped_names: HashSet<Rc<str>>,
+    /// A parameter is being declared, whose `[]` may hold more than a length.
+    is_in_parameter: bool,
 }
 
 #[rustfmt::skip]
@@ -80,6 +82,7 @@ impl<'p> Parser<'p> {
             switches: Vec::new(),
             addressed: HashSet::new(),
             skipped_names: HashSet::new(),
+            is_in_parameter: false,
         }
     }
 

@@ -39,6 +39,14 @@ struct Conditional {
     has_else: bool,
 }
 
+/// What an `#include` asks for.
+struct Header {
+    name: String,
+    /// It stands in `<>`.
+    is_standard: bool,
+    span: Span,
+}
+
 const DIRECTIVES: [&str; 13] = [
     "include", "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "line",
     "error", "warning", "pragma",
@@ -149,8 +157,31 @@ impl<'p> Preprocessor<'p> {
             "else" => Ok(true),
             "ifdef" => Ok(self.macros.is_defined(&macro_name(name, operands)?.text)),
             "ifndef" => Ok(!self.macros.is_defined(&macro_name(name, operands)?.text)),
-            _ => condition::holds(self.macros.expand_condition(operands, self.sources)?, name.span),
+            _ => {
+                let operands = self.look_for_headers(operands)?;
+                condition::holds(self.macros.expand_condition(&operands, self.sources)?, name.span)
+            }
         }
+    }
+
+    /// Puts 1 or 0 for each `__has_include(header)`.
+    fn look_for_headers(&mut self, mut rest: &[Token]) -> Result<Vec<Token>, Diagnostic> {
+        let mut answered = Vec::new();
+        while let [first, after @ ..] = rest {
+            rest = after;
+            if first.is("__has_include")
+                && after.first().is_some_and(|next| next.is("("))
+                && let Some(end) = after.iter().position(|token| token.is(")"))
+            {
+                let header = self.header(first, &after[1..end])?;
+                let answer = if self.find(&header).is_some() { "1" } else { "0" };
+                answered.push(Token::new(Kind::Number, answer, first.span));
+                rest = &after[end + 1..];
+            } else {
+                answered.push(first.clone());
+            }
+        }
+        Ok(answered)
     }
 
     fn directive(&mut self, name: &Token, operands: &[Token]) -> Result<(), Diagnostic> {
@@ -181,7 +212,7 @@ impl<'p> Preprocessor<'p> {
         Ok(())
     }
 
-    fn include(&mut self, directive: &Token, operands: &[Token]) -> Result<(), Diagnostic> {
+    fn header(&mut self, directive: &Token, operands: &[Token]) -> Result<Header, Diagnostic> {
         let span = operands
             .iter()
             .fold(operands.first().unwrap_or(directive).span, |all, token| all.to(token.span));
@@ -193,25 +224,34 @@ impl<'p> Preprocessor<'p> {
         };
         let between =
             |opening, closing| Some(spelling.strip_prefix(opening)?.split_once(closing)?.0);
-        let (name, found) = match (between('<', '>'), between('"', '"')) {
-            (Some(name), _) => (name, self.find_standard(name)),
-            (_, Some(name)) => {
-                (name, self.find_own(name, span).or_else(|| self.find_standard(name)))
+        match between('<', '>').or(between('"', '"')) {
+            Some(name) => {
+                Ok(Header { name: name.into(), is_standard: spelling.starts_with('<'), span })
             }
-            _ => return Err(Diagnostic::new(span, "`#include` needs `<name.h>` or `\"name.h\"`")),
-        };
-        let file = found.ok_or_else(|| missing_header(name, spelling.starts_with('<'), span))?;
+            None => Err(Diagnostic::new(span, "`#include` needs `<name.h>` or `\"name.h\"`")),
+        }
+    }
+
+    fn include(&mut self, directive: &Token, operands: &[Token]) -> Result<(), Diagnostic> {
+        let header = self.header(directive, operands)?;
+        let file = self.find(&header).ok_or_else(|| missing_header(&header))?;
         if self.once.contains(&file) {
             return Ok(());
         }
         if self.depth == MAX_INCLUDE_DEPTH {
             let message = format!("files include each other more than {MAX_INCLUDE_DEPTH} deep");
-            return Err(Diagnostic::new(span, message).help("start the header with `#pragma once`"));
+            let help = "start the header with `#pragma once`";
+            return Err(Diagnostic::new(header.span, message).help(help));
         }
         self.depth += 1;
         self.file(file)?;
         self.depth -= 1;
         Ok(())
+    }
+
+    fn find(&mut self, header: &Header) -> Option<FileId> {
+        let own = if header.is_standard { None } else { self.find_own(&header.name, header.span) };
+        own.or_else(|| self.find_standard(&header.name))
     }
 
     fn find_own(&mut self, name: &str, from: Span) -> Option<FileId> {
@@ -264,7 +304,8 @@ fn macro_name<'t>(directive: &Token, operands: &'t [Token]) -> Result<&'t Token,
     }
 }
 
-fn missing_header(name: &str, is_standard: bool, span: Span) -> Diagnostic {
+fn missing_header(header: &Header) -> Diagnostic {
+    let &Header { ref name, is_standard, span } = header;
     let shown = text::excerpt(name, 80);
     if let Some(feature) = limits::missing_feature(name) {
         return limits::lacks(span, &format!("{feature} (`<{shown}>`)"));

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use convention::{FunctionType, Type};
+use convention::{FunctionType, Rank, Type};
 use syntax::{Diagnostic, Span};
 
 use super::Lowerer;
@@ -197,6 +197,8 @@ impl Lowerer<'_> {
             "is declared both as a function and as a variable".into()
         } else if !old.ty.is_same(&ty) {
             format!("has the type {ty} here, which differs from {}", old.ty)
+        } else if lacks_prototype_for(&old.ty, &ty) || lacks_prototype_for(&ty, &old.ty) {
+            "has parameters that each of its declarations must list".into()
         } else if old.is_static != is_static && !keeps_linkage {
             "is `static` in only one of its declarations".into()
         } else {
@@ -248,5 +250,18 @@ impl Lowerer<'_> {
                 }
             }
         }
+    }
+}
+
+/// Whether calls that follow `loose`, which is no prototype, could not reach a function of `strict`:
+/// they pass no `char`, `short` or `float`, and know nothing of `...`.
+fn lacks_prototype_for(loose: &CType, strict: &CType) -> bool {
+    let (Some(loose), Some(strict)) = (loose.signature(), strict.signature()) else { return false };
+    let is_promoted =
+        |ty: &CType| ty.plain == Type::Float || ty.integer().is_some_and(|it| it.rank < Rank::Int);
+    match loose.parameters.len() {
+        _ if loose.is_prototype || !strict.is_prototype => false,
+        0 => strict.is_variadic || strict.parameters.iter().any(is_promoted),
+        count => count != strict.parameters.len(),
     }
 }

@@ -160,8 +160,9 @@ impl Lowerer<'_> {
             written.list.iter().try_for_each(|parameter| {
                 let ty = lowerer.unevaluated(|lowerer| lowerer.parameter_type(parameter))?;
                 let Declarator { name, span, .. } = &parameter.declarator;
-                if ty.is_void() && name.is_none() && written.list.len() == 1 && !written.is_variadic
-                {
+                let stands_alone =
+                    name.is_none() && written.list.len() == 1 && !written.is_variadic;
+                if ty.is_void() && stands_alone && !ty.is_const {
                     return Ok(());
                 }
                 if ty.is_void() {

@@ -47,9 +47,13 @@ impl Lowerer<'_> {
     }
 
     fn perform(&mut self, expression: &Expression, span: Span) {
-        if let Kind::Statements(statements) = &*expression.kind {
-            return self.in_block(span, |lowerer| lowerer.statements(statements));
+        match &*expression.kind {
+            Kind::Statements(inner) => self.in_block(span, |lowerer| lowerer.statements(inner)),
+            _ => self.evaluate(expression, span),
         }
+    }
+
+    fn evaluate(&mut self, expression: &Expression, span: Span) {
         self.as_statement(|lowerer| {
             let mut steps = Vec::new();
             if lowerer.effect(expression, &mut steps).is_ok() {
@@ -109,11 +113,15 @@ impl Lowerer<'_> {
         if let Some(condition) = condition.as_ref().filter(|_| tests_first) {
             self.branch(condition, false, end);
         }
+        // The step runs after the body, but the body sees what the step declares.
+        let body_start = self.frame.body.len();
+        if let Some(step) = step {
+            self.evaluate(step, step.span);
+        }
+        let stepping = self.frame.body.split_off(body_start);
         self.breakable(Some(next), end, |lowerer| lowerer.statement(body));
         self.push(span, Step::Label(next));
-        if let Some(step) = step {
-            self.perform(step, step.span);
-        }
+        self.frame.body.extend(stepping);
         match condition {
             Some(condition) if !tests_first => self.branch(condition, true, top),
             _ => self.push(span, Step::Jump(top)),

@@ -77,7 +77,7 @@ impl Parser<'_> {
     /// One declaration between `f(a, b)` and its body.
     fn old_style_types(&mut self, parameters: &mut Parameters) -> Fallible<()> {
         let specifiers = self.specifiers()?;
-        for declarator in self.list(";", Self::declarator)? {
+        for declarator in self.as_parameters(|parser| parser.list(";", Self::declarator))? {
             let text = |it: &Declarator| it.name.as_ref().map(|name| name.text.clone());
             let mut listed = parameters.list.iter_mut();
             let Some(parameter) = listed.find(|it| text(&it.declarator) == text(&declarator))
@@ -85,9 +85,20 @@ impl Parser<'_> {
                 let help = "is a `;` or a `{` missing above?";
                 return Err(self.error(declarator.span, "this is not one of the parameters", help));
             };
+            if !matches!(parameter.specifiers.base, Base::Implicit) {
+                let message = "this parameter already has a type";
+                return Err(self.report(Diagnostic::new(declarator.span, message)));
+            }
             *parameter = TypeName { specifiers: specifiers.clone(), declarator };
         }
         Ok(())
+    }
+
+    fn as_parameters<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_in_parameter, true);
+        let result = rule(self);
+        self.is_in_parameter = outer;
+        result
     }
 
     pub(super) fn is_at_declaration(&self) -> bool {
@@ -192,7 +203,7 @@ impl Parser<'_> {
         while self.is_at("[") || self.is_at("(") {
             derivations.push(match &*self.advance().text {
                 "[" => self.length()?,
-                _ => Derivation::Function(self.in_scope(Self::parameters)?),
+                _ => Derivation::Function(self.as_parameters(|it| it.in_scope(Self::parameters))?),
             });
         }
         derivations[pointers..].reverse();
@@ -204,10 +215,16 @@ impl Parser<'_> {
 
     /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
     fn length(&mut self) -> Fallible<Derivation> {
+        let (first, start) = (self.position, self.peek().span);
         self.qualifiers()?;
-        self.eat("static");
+        let needs_length = self.eat("static");
         self.qualifiers()?;
-        let is_unsaid = self.is_at("]") || self.ahead(1).is("]") && self.eat("*");
+        let is_unsaid =
+            !needs_length && (self.is_at("]") || self.ahead(1).is("]") && self.eat("*"));
+        if self.position != first && !self.is_in_parameter {
+            let message = "only a parameter can have this in its `[]`";
+            return Err(self.report(Diagnostic::new(self.since(start), message)));
+        }
         let length = if is_unsaid { None } else { Some(self.assignment()?) };
         self.expect("]")?;
         Ok(Derivation::Array(length))

@@ -56,7 +56,7 @@ impl Parser<'_> {
 
     /// specifiers = (storage class | qualifier | type word | record | enum | type's name)*
     pub(super) fn specifiers(&mut self) -> Fallible<Specifiers> {
-        let span = self.peek().span;
+        let (first, span) = (self.position, self.peek().span);
         let mut found = Specifiers {
             base: Base::Implicit,
             storage: None,
@@ -109,6 +109,13 @@ impl Parser<'_> {
                 plain if plain == Type::CHAR && words.contains(&"signed") => Base::SignedChar,
                 plain => Base::Plain(plain),
             };
+        }
+        if let Base::Plain(_) | Base::SignedChar = found.base
+            && let Some(word) =
+                self.tokens[first..self.position].iter().find(|it| it.is("restrict"))
+        {
+            let help = "write it after the `*`";
+            return Err(self.error(word.span, "only a pointer can be `restrict`", help));
         }
         Ok(found)
     }
@@ -245,6 +252,9 @@ impl Parser<'_> {
         }
         if let Some(storage) = specifiers.storage {
             self.report(Diagnostic::new(specifiers.span, format!("{of} cannot be `{storage}`")));
+        }
+        if specifiers.is_inline {
+            self.report(Diagnostic::new(specifiers.span, format!("{of} cannot be `inline`")));
         }
         Ok(specifiers)
     }

@@ -5,6 +5,7 @@ use syntax::{Diagnostic, Span};
 use super::Parser;
 use crate::ast::{Case, Expression, Loop, Statement, StatementKind, Switch};
 use crate::failure::Fallible;
+use crate::limits;
 
 fn statement(kind: StatementKind, span: Span) -> Statement {
     Statement { kind: Box::new(kind), span }
@@ -114,6 +115,9 @@ impl Parser<'_> {
         } else if self.eat("continue") {
             StatementKind::Continue
         } else if self.eat("goto") {
+            if self.is_at("*") {
+                return Err(self.report(limits::lacks(self.since(start), "a computed `goto`")));
+            }
             StatementKind::Goto(self.name()?)
         } else if self.eat("return") {
             StatementKind::Return(self.expression_before(";")?)

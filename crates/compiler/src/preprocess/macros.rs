@@ -77,11 +77,13 @@ impl Macros {
             ("__STDC_VERSION__", "199901"),
             ("__SIZE_TYPE__", "unsigned"),
             ("__PTRDIFF_TYPE__", "int"),
+            ("__attribute", "__attribute__"),
             ("__CALLFRAME__", "1"),
             ("__WORD_BITS__", &bits),
             // Fixed, so that a program always compiles to the same code.
             ("__DATE__", "\"Jan  1 1970\""),
             ("__TIME__", "\"00:00:00\""),
+            ("__TIMESTAMP__", "\"Thu Jan  1 00:00:00 1970\""),
         ];
         if layout.has_bytes {
             given.extend([("__BYTE_ADDRESSED__", "1"), ("__ILP32__", "1")]);
@@ -95,7 +97,8 @@ impl Macros {
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
-        self.defined.contains_key(name) || matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__")
+        self.defined.contains_key(name)
+            || matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include")
     }
 
     /// `rest` is what follows the name. Gives a warning if the name meant something else.
@@ -226,6 +229,12 @@ impl Macros {
                 (Kind::Number, u8::from(self.is_defined(&name.text)).to_string())
             }
             "_Pragma" => return operand(&word, input, Kind::String, "a string").map(|_| None),
+            // gcc's other name for a function of the library.
+            name if let Some(function) = name.strip_prefix("__builtin_")
+                && library::header_of(function).is_some_and(|header| header != "alloca.h") =>
+            {
+                (Kind::Word, function.into())
+            }
             _ => return Ok(Some(word)),
         };
         Ok(Some(Token { kind, text: text.into(), ..word }))
