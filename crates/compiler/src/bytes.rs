@@ -15,10 +15,11 @@ mod verdict;
 
 use std::collections::HashMap;
 
+use convention::Rank;
 use syntax::Span;
 
 use crate::ctype::{CType, Node};
-pub use shape::Shape;
+pub use shape::{Shape, stored_bits};
 
 /// What is known of all files.
 #[derive(Default)]
@@ -32,6 +33,8 @@ pub struct Facts {
     uses: Vec<Site>,
     /// The first type of each function, global and field.
     declared: HashMap<String, CType>,
+    /// The ranks of the narrow fields of unions that a pointer is made to.
+    pub exposed_ranks: Vec<Rank>,
 }
 
 struct Site {
@@ -43,8 +46,10 @@ struct Site {
 pub enum Use {
     /// A character in it is computed with, or is given a computed value.
     Character(Node),
-    /// `*(char *)pointer` is read, which a cut word gets right.
+    /// `*(char *)pointer` is read from a `void *`, which a cut word gets right.
     FirstByte(Node),
+    /// `*pointer` is read, which is a first byte unless the pointer has been moved.
+    Pointee(Node),
     /// The library reads or writes a string there.
     Text(Node),
     /// It is taken as memory of this shape.
@@ -61,6 +66,8 @@ pub enum Use {
     },
     /// It is moved, cleared or stepped through by single characters, as in a program's own `memcpy`.
     Walk(Node),
+    /// A number is added to a pointer into it.
+    Offset(Node),
     /// So much memory is asked for.
     Request(Node),
     /// The memory is made with this size.
@@ -74,6 +81,13 @@ pub enum Use {
     },
     /// The integer is printed, or used in another way that shows its value.
     Number(Node),
+    /// An address is kept as this integer, unless it is a `void *` with no `memory` behind it.
+    Address {
+        memory: Option<Node>,
+        integer: Node,
+    },
+    /// The integer is computed with, in a way that does not undo itself as `^` does.
+    Operand(Node),
     Comparison(Option<Node>, Option<Node>),
     Quotient {
         dividend: Option<Node>,
@@ -102,7 +116,9 @@ impl Facts {
 
     /// The character that has just been read is not looked at after all.
     pub fn take_back_load(&mut self) -> Option<Node> {
-        let (Use::Character(node) | Use::FirstByte(node)) = self.uses.last()?.usage else {
+        let (Use::Character(node) | Use::FirstByte(node) | Use::Pointee(node)) =
+            self.uses.last()?.usage
+        else {
             return None;
         };
         self.uses.pop();

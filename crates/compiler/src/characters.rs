@@ -22,6 +22,7 @@ pub fn settle(program: &mut Program, facts: &Facts) -> Result<(), Failure> {
         Failure::DoesNotFit(Diagnostic::new(span, reason))
     })?;
     let mut ranks = unsigned_ranks(program);
+    ranks.extend(&facts.exposed_ranks);
     if reads_first_bytes {
         ranks.push(Rank::Char);
     }

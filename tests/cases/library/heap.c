@@ -21,7 +21,7 @@ int main(void) {
     printf("%c\n", ((struct item *)bsearch(&present, items, 12, sizeof *items, by_key))->tag);
     free(items);
 
-    char *aligned = aligned_alloc(64, 128);
+    void *aligned = aligned_alloc(64, 128);
     printf("%d\n", (int)((size_t)aligned % 64));
     free(aligned);
 

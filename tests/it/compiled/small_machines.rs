@@ -59,6 +59,23 @@ fn sandbox(above: &str, body: &str) -> Sandbox {
 #[case::counted_copy("", "memmove(list, list + 1, 4); SHOW(list[1]);", "2")]
 #[case::counted_step("", "SHOW(*(int *)((char *)list + 4));", "2")]
 #[case::distance("", "SHOW((char *)&list[1] - (char *)list);", "4")]
+#[case::address_plus_a_number("", "SHOW(*(int *)((size_t)list + 4));", "2")]
+#[case::address_of_text("", "size_t at = (size_t)\"abc\"; at++; SHOW(*(char *)at);", "98")]
+#[case::distance_of_addresses("char s[4];", "SHOW((size_t)&s[3] - (size_t)s);", "3")]
+#[case::offset_of_a_character("struct s { int i; char c; };", "SHOW(&((struct s *)0)->c);", "4")]
+#[case::pointer_moved_into_a_number("", "char *p = (char *)&x; p++; SHOW(*p);", "18")]
+#[case::pointer_into_a_union(
+    "union { int i; char c; } u = {256};",
+    "char *p = &u.c; *p = 1; SHOW(u.i);",
+    "257"
+)]
+#[case::pointer_taken_as_another("", "int *p = &x; SHOW((*(char **)&p)[1]);", "18")]
+#[case::distance_to_a_field("struct { int i; char c; } s;", "SHOW(&s.c - (char *)&s);", "4")]
+#[case::each_byte_through_void(
+    "void dump(void *p, int n) { for (int i = 0; i < n; i++) { void *at = (char *)p + i; SHOW(*(char *)at); } }",
+    "dump(&x, sizeof x);",
+    "52 18 0 0"
+)]
 #[case::size("", "SHOW(sizeof x);", "4")]
 #[case::size_in_a_variable("", "int n = sizeof x; SHOW(n * 8);", "32")]
 #[case::size_as_argument("int bits(int n) { return n << 3; }", "SHOW(bits(sizeof x));", "32")]
@@ -130,6 +147,37 @@ fn what_needs_bytes_sits_out(#[case] above: &str, #[case] body: &str, #[case] ou
     "SHOW(*(int *)all[0]); SHOW(strlen(all[1]));",
     "4660 2"
 )]
+#[case::number_in_a_pointer(
+    "int next(void *n) { return (int)n + 1; }",
+    "SHOW(next((void *)5));",
+    "6"
+)]
+#[case::addresses_folded_together(
+    "",
+    "size_t both = (size_t)&x ^ (size_t)list; SHOW(*(int *)(both ^ (size_t)&x));",
+    "1"
+)]
+#[case::first_byte_by_a_variable("", "char *p = (char *)&x; SHOW(*p);", "52")]
+#[case::booleans_are_bytes(
+    "",
+    "int n = 5; _Bool *all = malloc(n); memset(all, 1, n); SHOW(all[4]);",
+    "1"
+)]
+#[case::pointer_set_through_void(
+    "void pick(void **place) { *place = list; }",
+    "int *p; pick((void **)&p); SHOW(p[1]);",
+    "2"
+)]
+#[case::pointer_to_the_only_field_in_use(
+    "union { short s; char c; int i; } u;",
+    "short *p = &u.s; u.s = -2; SHOW(*p); *p = -3; SHOW(u.s);",
+    "-2 -3"
+)]
+#[case::one_function_for_two_types(
+    "void *same(void *p) { return p; }",
+    "char c = 5; int *i = same(&x); char *p = same(&c); SHOW(*i + *p);",
+    "4665"
+)]
 #[case::first_field(
     "struct { struct { int a; } base; char c; } s = {{7}};",
     "SHOW(*(int *)&s);",
@@ -172,6 +220,17 @@ fn what_words_can_do_runs(#[case] above: &str, #[case] body: &str, #[case] outpu
     "5 19 3"
 )]
 #[case::scope_of_a_condition("enum { N = 1 };", "if ((enum { N = 2 })x) SHOW(N); SHOW(N);", "2 1")]
+#[case::scope_of_a_step(
+    "enum { N = 1 };",
+    "for (; x; x = (enum { N = 2 })0) SHOW(N); SHOW(N);",
+    "2 1"
+)]
+#[case::other_name_of_a_function("", "SHOW(__builtin_strlen(\"abc\"));", "3")]
+#[case::header_looked_for(
+    "#if defined __has_include && __has_include(<stdio.h>) && !__has_include(\"no.h\")\nint y = 5;\n#endif",
+    "SHOW(y);",
+    "5"
+)]
 #[case::missing_argument("int first(a, b) { return a; }", "SHOW(first(7));", "7")]
 #[case::declared_by_a_call(
     "",

@@ -1,6 +1,6 @@
 //! What memory holds, word by word.
 
-use convention::{Layout, Type};
+use convention::{Integer, Layout, Type};
 
 /// Enough to tell two types apart.
 const MOST_WORDS: usize = 256;
@@ -54,7 +54,7 @@ impl Shape {
                     }
                 }
             }
-            Type::Integer(integer) => self.0.push(layout.bits(integer.rank)),
+            Type::Integer(integer) => self.0.push(stored_bits(*integer, layout)),
             Type::Pointer(_) | Type::Float | Type::Double => self.0.push(layout.word_bits),
             Type::Void | Type::Function(_) => {}
         }
@@ -81,6 +81,11 @@ impl Shape {
         let repeats = short.0.iter().cycle().zip(&long.0).all(|(one, other)| one == other);
         repeats && (long.0.len() >= MOST_WORDS || long.0.len().is_multiple_of(short.0.len()))
     }
+}
+
+/// A `bool` takes a whole byte.
+pub fn stored_bits(integer: Integer, layout: Layout) -> u32 {
+    layout.bits(integer.rank).max(CHARACTER)
 }
 
 fn is_string(ty: &Type) -> bool {

@@ -10,6 +10,7 @@ use crate::ctype::Node;
 const LOOKS_INSIDE: &str = "this uses the bytes of a number";
 const JOINS_BYTES: &str = "this takes memory as another type than it holds";
 const COUNTS_BYTES: &str = "this counts bytes without `sizeof`";
+const COMPUTES_ADDRESS: &str = "this uses an address as a number of bytes";
 const SHOWS_SIZE: &str = "this depends on how many bytes a type has";
 
 /// What a use needs bytes for, and where it is.
@@ -44,6 +45,8 @@ impl Facts {
                 _ => {}
             }
         }
+        let is_address = self.addresses(&spread);
+        let is_moved = self.moved_pointers();
         self.spread_sizes(&mut spread);
         let uncounted = spread.clone();
         self.spread_to_counters(&mut spread);
@@ -58,9 +61,18 @@ impl Facts {
             Use::Walk(memory) if !counting.contains(&site.function) => {
                 (spread.is_wide(memory) && !spread.may_be_text(memory)).then_some(LOOKS_INSIDE)
             }
+            Use::Pointee(memory) if is_moved[memory.index()] => {
+                spread.is_wide(memory).then_some(LOOKS_INSIDE)
+            }
+            Use::FirstByte(memory) if is_moved[memory.index()] => {
+                (spread.is_wide(memory) && !spread.may_be_text(memory)).then_some(LOOKS_INSIDE)
+            }
+            Use::Operand(node) | Use::Number(node) if is_address[node.index()] => {
+                Some(COMPUTES_ADDRESS)
+            }
             _ => spread.misuse(&site.usage),
         })?;
-        let is_cut = |site: &Site| matches!(site.usage, Use::FirstByte(it) if spread.is_wide(it));
+        let is_cut = |site: &Site| matches!(site.usage, Use::FirstByte(it) | Use::Pointee(it) if spread.is_wide(it));
         Ok(self.uses.iter().any(is_cut))
     }
 
@@ -83,18 +95,36 @@ impl Facts {
         }
         let mut pending = Vec::new();
         for site in &self.uses {
-            if let Use::Character(node) | Use::FirstByte(node) | Use::Text(node) = site.usage {
+            if let Use::Character(node)
+            | Use::FirstByte(node)
+            | Use::Pointee(node)
+            | Use::Text(node) = site.usage
+            {
                 pending.push(node);
             }
         }
-        let mut is_used = vec![false; comes_from.len()];
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut is_used[node.index()], true) {
-                pending.extend(&comes_from[node.index()]);
-            }
-        }
+        let is_used = reached(pending, &comes_from);
         let is_string = |node: &Node| is_used[node.index()] && !spread.is_wide(*node);
         self.characters.iter().copied().filter(is_string).collect()
+    }
+
+    /// For each node, whether it is an integer that may hold an address.
+    fn addresses(&self, spread: &Spread) -> Vec<bool> {
+        let holds_something = |memory: Node| !spread.shapes[memory.index()].is_empty();
+        let integers = self.uses.iter().filter_map(|site| match site.usage {
+            Use::Address { memory, integer } if memory.is_none_or(holds_something) => Some(integer),
+            _ => None,
+        });
+        reached(integers.collect(), &self.leads_to)
+    }
+
+    /// For each node, whether its pointers may have left the start of their memory.
+    fn moved_pointers(&self) -> Vec<bool> {
+        let moved = self.uses.iter().filter_map(|site| match site.usage {
+            Use::Offset(memory) => Some(memory),
+            _ => None,
+        });
+        reached(moved.collect(), &self.leads_to)
     }
 
     /// In the order of the text, so that a divisor is mostly known before its quotient.
@@ -124,6 +154,17 @@ impl Facts {
             }
         }
     }
+}
+
+/// For each node, whether a path leads to it from one of the `pending`.
+fn reached(mut pending: Vec<Node>, leads_to: &[Vec<Node>]) -> Vec<bool> {
+    let mut is_reached = vec![false; leads_to.len()];
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[node.index()], true) {
+            pending.extend(&leads_to[node.index()]);
+        }
+    }
+    is_reached
 }
 
 impl<'f> Spread<'f> {

@@ -151,8 +151,8 @@ impl Lowerer<'_> {
             let help = "take `register` out of its declaration";
             return Err(self.error(span, "a `register` variable has no address", help));
         }
-        if object.is_low_part {
-            self.needs_bytes("this points at a part of a number", span);
+        if let Some(union) = &object.low_part_of {
+            self.note_pointer_to_low_part(union, &object.ty, span);
         }
         let ty = object.ty.pointer();
         if let Location::Named { is_shared: false, .. } = object.location {
@@ -198,7 +198,7 @@ impl Lowerer<'_> {
         }
         match (object.bits, ty.integer()) {
             (Some(bits), _) => self.extract(Typed::new(object.place(), ty), bits, span),
-            (_, Some(integer)) if object.is_low_part => {
+            (_, Some(integer)) if object.low_part_of.is_some() => {
                 Ok(Typed::new(Self::load_low_part(object, integer), ty))
             }
             _ => Ok(Typed::new(object.place(), ty)),
@@ -264,7 +264,7 @@ impl Lowerer<'_> {
             steps.push(Step::Copy { to, from, ty });
             return Ok(());
         }
-        if let Some(integer) = object.ty.integer().filter(|_| object.is_low_part) {
+        if let Some(integer) = object.ty.integer().filter(|_| object.low_part_of.is_some()) {
             steps.push(self.store_low_part(object, integer, stored));
             return Ok(());
         }

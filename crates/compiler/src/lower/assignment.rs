@@ -86,9 +86,9 @@ impl Lowerer<'_> {
 
     /// Works out where an object is, once and for all.
     pub(super) fn pin(&mut self, object: Object, span: Span, steps: &mut Vec<Step>) -> Object {
-        let Object { ty, bits, is_low_part, .. } = object.clone();
+        let Object { ty, bits, low_part_of, .. } = object.clone();
         let address = self.set_aside(Typed::int(object.address()), span, steps);
-        Object { bits, is_low_part, ..Object::at(address.value, ty) }
+        Object { bits, low_part_of, ..Object::at(address.value, ty) }
     }
 
     pub(super) fn changeable(&mut self, target: Operand, span: Span) -> Fallible<Object> {

@@ -76,7 +76,13 @@ impl Lowerer<'_> {
         let Some(facts) = self.facts.as_mut().filter(|_| self.is_evaluated) else {
             return to.clone();
         };
-        facts.flow(from, to);
+        match half_typed(from, to) {
+            Some((typed, untyped)) => {
+                let memory = self.source_of(typed);
+                self.connect(memory, untyped.innermost().node);
+            }
+            None => facts.flow(from, to),
+        }
         match (from.target(), to.target()) {
             (Some(_), Some(target)) if !target.is_untyped() => {
                 let shape = Shape::of(&target.innermost().plain, self.layout);
@@ -84,11 +90,16 @@ impl Lowerer<'_> {
                     self.note(Use::View(memory, shape), span);
                 }
             }
-            (Some(_), target) => {
+            (Some(source), target) => {
                 // An address that is kept as an integer counts words, as a size does.
                 let node = target.unwrap_or(to).innermost().node;
+                let node = node.filter(|_| to.plain != Type::BOOL);
                 let memory = self.memory_behind(from);
-                self.connect(memory, node.filter(|_| to.plain != Type::BOOL));
+                self.connect(memory, node);
+                if let (Some(integer), None) = (node, target) {
+                    let memory = memory.filter(|_| source.is_void());
+                    self.note(Use::Address { memory, integer }, span);
+                }
             }
             (None, Some(target)) if target.is_untyped() => {
                 self.connect(from.node, target.innermost().node);
@@ -146,16 +157,15 @@ impl Lowerer<'_> {
 
     /// A character is read.
     pub(super) fn note_load(&mut self, object: &Object, span: Span) {
-        let is_first_byte = match &object.location {
-            Location::Named { offset, .. } => *offset == 0,
-            Location::At { base, offset } => {
-                let is_void = |ty: &Type| *ty == Type::pointer_to(Type::Void);
-                offset.constant() == Some(0)
-                    && matches!(&*base.kind, Kind::Load(pointer) if is_void(&pointer.ty))
-            }
+        let usage = match &object.location {
+            Location::Named { offset: 0, is_shared: true, .. } => Use::FirstByte,
+            Location::At { base, offset } if offset.constant() == Some(0) => match &*base.kind {
+                Kind::Load(pointer) if pointer.ty == Type::pointer_to(Type::Void) => Use::FirstByte,
+                Kind::Load(_) => Use::Pointee,
+                _ => Use::Character,
+            },
+            _ => Use::Character,
         };
-        let is_variable = matches!(object.location, Location::Named { is_shared: false, .. });
-        let usage = if is_first_byte && !is_variable { Use::FirstByte } else { Use::Character };
         self.note_on(object.ty.node, usage, span);
     }
 
@@ -189,6 +199,9 @@ impl Lowerer<'_> {
 
     /// A pointer to `element` is moved by `count` of them.
     pub(super) fn note_offset(&mut self, element: &CType, count: &Typed, span: Span) {
+        if count.value.constant() != Some(0) {
+            self.note_on(element.node.filter(|_| element.is_untyped()), Use::Offset, span);
+        }
         let is_step = count.ty.node.is_none() && matches!(count.value.constant(), Some(1 | -1));
         match element.node {
             _ if !element.is_untyped() || element.element().is_some() => {
@@ -199,11 +212,16 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Gives the node of the distance between two pointers to `element`.
-    pub(super) fn note_distance(&mut self, element: &CType, span: Span) -> Option<Node> {
-        let memory = element.node.filter(|_| element.is_untyped())?;
+    /// Gives the node of the distance between two pointers.
+    pub(super) fn note_distance(&mut self, pointers: [&CType; 2], span: Span) -> Option<Node> {
+        let ends = [pointers[0].target()?, pointers[1].target()?];
+        if !ends[0].is_untyped() {
+            return None;
+        }
         let size = self.with_new_node(CType::int()).node?;
-        self.note(Use::Distance { memory, size }, span);
+        for memory in ends.into_iter().filter_map(|end| end.node) {
+            self.note(Use::Distance { memory, size }, span);
+        }
         Some(size)
     }
 
@@ -215,6 +233,10 @@ impl Lowerer<'_> {
         right: Option<Node>,
         span: Span,
     ) -> Option<Node> {
+        if operator != Binary::Xor {
+            self.note_on(left, Use::Operand, span);
+            self.note_on(right, Use::Operand, span);
+        }
         if operator.is_shift() {
             self.note_on(right, Use::Number, span);
             return left;
@@ -243,5 +265,15 @@ impl Lowerer<'_> {
         if !left.is_null() && !right.is_null() && left.ty.node.or(right.ty.node).is_some() {
             self.note(Use::Comparison(left.ty.node, right.ty.node), span);
         }
+    }
+}
+
+/// For `int **` and `void **`, in either order: the `int` and the `void`.
+fn half_typed<'t>(one: &'t CType, other: &'t CType) -> Option<(&'t CType, &'t CType)> {
+    let (one, other) = (one.target()?.target()?, other.target()?.target()?);
+    match (one.is_untyped(), other.is_untyped()) {
+        (false, true) => Some((one, other)),
+        (true, false) => Some((other, one)),
+        _ => None,
     }
 }

@@ -1,6 +1,8 @@
 //! What an expression gives: an object, which has a place, or only a value.
 
-use convention::Bits;
+use std::sync::Arc;
+
+use convention::{Bits, Record};
 
 use crate::ctype::CType;
 use crate::ir::{Kind, Location, Operator, Place, Sign, Step, Value};
@@ -25,8 +27,8 @@ pub struct Object {
     pub ty: CType,
     /// For a bit-field, where it lies in the integer at `location`.
     pub bits: Option<Bits>,
-    /// It is a narrow field of a union, and shares a word with a wider one.
-    pub is_low_part: bool,
+    /// The union of which it is a narrow field that shares a word with a wider one.
+    pub low_part_of: Option<Arc<Record>>,
 }
 
 impl Operand {
@@ -82,7 +84,7 @@ pub fn displaced(base: Value, offset: Value) -> Value {
 
 impl Object {
     pub fn new(location: Location, ty: CType) -> Self {
-        Self { location, ty, bits: None, is_low_part: false }
+        Self { location, ty, bits: None, low_part_of: None }
     }
 
     pub fn at(address: Value, ty: CType) -> Self {
@@ -91,7 +93,7 @@ impl Object {
 
     /// Whether storing to it reads what is around it.
     pub fn is_part_of_word(&self) -> bool {
-        self.bits.is_some() || self.is_low_part
+        self.bits.is_some() || self.low_part_of.is_some()
     }
 
     pub fn place(self) -> Place {

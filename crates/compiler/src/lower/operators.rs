@@ -183,6 +183,7 @@ impl Lowerer<'_> {
             }),
             (Some(target), Binary::Subtract, Some(other)) if target.is_like(&other) => {
                 let size = self.size(&target, span)?;
+                let node = self.note_distance([&left.ty, &right.ty], span);
                 let distance = self.arithmetic(
                     Typed::int(left.value),
                     operator,
@@ -193,10 +194,7 @@ impl Lowerer<'_> {
                     Some(1) => distance,
                     _ => self.arithmetic(distance, Binary::Divide, Typed::int(size), span)?,
                 };
-                Ok(Typed::new(
-                    distance.value,
-                    CType::int().with_node(self.note_distance(&target, span)),
-                ))
+                Ok(Typed::new(distance.value, CType::int().with_node(node)))
             }
             _ => Err(self.cannot_combine(&operator.to_string(), &left.ty, &right.ty, span)),
         }

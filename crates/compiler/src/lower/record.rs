@@ -205,7 +205,7 @@ impl Lowerer<'_> {
                 self.refuse(name.span, format!("{ty} is not a struct, so it has no fields"))
             );
         }
-        self.complete(ty, "what has this field", name.span)?;
+        self.complete(ty, "the owner of this field", name.span)?;
         let fields = self.records.fields(ty).unwrap_or_default();
         let Some(&(index, _)) = fields.by_name.get(&name.text) else {
             if fields.is_broken {
@@ -227,13 +227,17 @@ impl Lowerer<'_> {
         for index in self.path_to(&whole.ty, name)? {
             let fields = self.records.fields(&whole.ty).unwrap_or_default();
             let (field, ty) = &fields.list[index];
-            let mut is_low_part = false;
-            if matches!(&whole.ty.plain, Type::Record(record) if record.is_union) {
+            let mut low_part_of = None;
+            if let Type::Record(record) = &whole.ty.plain
+                && record.is_union
+            {
                 self.note_union_field(&whole.ty, index, name.span);
-                is_low_part = field.bits.is_none() && self.is_low_part(ty, fields.widest_start);
+                if field.bits.is_none() && self.is_low_part(ty, fields.widest_start) {
+                    low_part_of = Some(record.clone());
+                }
             }
             let ty = ty.clone().constant_if(whole.ty.is_const);
-            whole = Object { bits: field.bits, is_low_part, ..whole.part(field.offset, ty) };
+            whole = Object { bits: field.bits, low_part_of, ..whole.part(field.offset, ty) };
         }
         Ok(whole)
     }

@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use convention::{Integer, Type};
+use convention::{Integer, Record, Type};
 use syntax::Span;
 
 use super::Lowerer;
 use super::operand::{Object, Typed};
 use super::state::Overlay;
-use crate::bytes::Shape;
+use crate::bytes::{Shape, stored_bits};
 use crate::ctype::CType;
 use crate::ir::{Kind, Operator, Step, Value};
 
@@ -36,7 +36,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_low_part(&self, field: &CType, widest_start: u32) -> bool {
-        field.integer().is_some_and(|integer| self.layout.bits(integer.rank) < widest_start)
+        field.integer().is_some_and(|integer| stored_bits(integer, self.layout) < widest_start)
     }
 
     pub(super) fn note_union_field(&mut self, union: &CType, index: usize, span: Span) {
@@ -53,6 +53,24 @@ impl Lowerer<'_> {
             is_scalar: ty.is_scalar() && field.bits.is_none(),
             has_bits: field.bits.is_some() || self.records.fields(ty).is_some_and(|it| it.has_bits),
         };
+        self.note_overlay(record, overlay, ty, span);
+    }
+
+    /// A store through a pointer to a narrow field takes the whole word, so no wider field may be
+    /// used. What is loaded through one must be cut.
+    pub(super) fn note_pointer_to_low_part(&mut self, union: &Arc<Record>, ty: &CType, span: Span) {
+        let (Some(facts), Some(integer), true) = (&mut self.facts, ty.integer(), self.is_evaluated)
+        else {
+            return;
+        };
+        if !facts.exposed_ranks.contains(&integer.rank) {
+            facts.exposed_ranks.push(integer.rank);
+        }
+        let shape = Shape::of(&ty.plain, self.layout);
+        self.note_overlay(union, Overlay { shape, is_scalar: false, has_bits: false }, ty, span);
+    }
+
+    fn note_overlay(&mut self, record: &Arc<Record>, overlay: Overlay, ty: &CType, span: Span) {
         let used = self.records.overlays.entry(Arc::as_ptr(record)).or_default();
         if used.iter().any(|(other, _)| *other == overlay) {
             return;
@@ -70,7 +88,7 @@ impl Lowerer<'_> {
 
     /// The rest of the word stays. Finding the object has no effects.
     pub(super) fn store_low_part(&self, object: Object, integer: Integer, stored: Typed) -> Step {
-        let mask = (1 << self.layout.bits(integer.rank)) - 1;
+        let mask = (1 << stored_bits(integer, self.layout)) - 1;
         let word = Object::new(object.location, CType::int()).place();
         let rest = Value::from(word.clone()).then(Operator::And, (!mask).into());
         Step::Assign(word, stored.value.then(Operator::And, mask.into()).then(Operator::Or, rest))
