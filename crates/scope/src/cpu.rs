@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use library::Library;
-use machine::fusion::{Steps, Went};
+use machine::fusion::{self, Steps, Went};
 use machine::{
     Address, Backend, Disassembly, Host, Input, Interpreter, Machine, Observer, Register, Stop,
     Word,
@@ -14,8 +14,15 @@ use crate::execute::Core;
 use crate::fault::{Cause, Trap};
 use crate::instruction::{Instruction, Opcode};
 use crate::memory::Memory;
-use crate::program::Code;
 use crate::state::{CAPACITY, Registers, State};
+
+/// What all the machines that run one program share.
+pub struct Code {
+    pub instructions: Vec<Instruction>,
+    pub fused: fusion::Code<Instruction>,
+    /// With this many entries free, the stack has room for any one of the instructions.
+    pub headroom: usize,
+}
 
 #[derive(Clone)]
 pub struct Cpu {

@@ -6,6 +6,7 @@ use library::Library;
 use machine::{Address, Convention, Listing, Machine, Signature, fusion};
 
 use crate::convention::PLATFORM;
+use crate::cpu::Code;
 use crate::instruction::Instruction;
 use crate::state::HEADROOM;
 use crate::{Cpu, scan};
@@ -15,13 +16,6 @@ pub struct Program {
     listing: Listing,
     /// As each machine starts with it.
     library: Library,
-}
-
-pub struct Code {
-    pub instructions: Vec<Instruction>,
-    pub fused: fusion::Code<Instruction>,
-    /// With this many entries free, the stack has room for any one of the instructions.
-    pub headroom: usize,
 }
 
 impl Program {

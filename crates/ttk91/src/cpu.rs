@@ -12,15 +12,12 @@ use crate::convention::WORDS;
 use crate::devices::Devices;
 use crate::fault::{Cause, Clues, Trap};
 use crate::fuse;
+use crate::image::{Decoded, Program};
 use crate::instruction::{Instruction, Opcode, Reg, disassemble};
-use crate::program::Program;
 use crate::state::{Memory, Registers, State};
 
 /// A prepared call and its halt take the last two words.
 const CALLER: usize = WORDS - 2;
-
-/// A word of the program as it was loaded, and what it means.
-pub type Decoded = (Word, Option<Instruction>);
 
 #[derive(Clone)]
 pub struct Cpu {

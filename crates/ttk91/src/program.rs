@@ -1,33 +1,17 @@
 //! An assembled program, whether it came from source text or from an object file.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use library::{Library, Model};
-use machine::Word;
-use machine::fusion::Code;
-use machine::{Address, Assembled, Convention, Flow, Listing, Machine, Options, Signature, Slip};
+use machine::{
+    Address, Assembled, Convention, Flow, Listing, Machine, Options, Signature, Slip, Word,
+};
 use syntax::{Diagnostic, Sources};
 
 use crate::convention::PLATFORM;
-use crate::cpu::Decoded;
-use crate::image::{Image, Statement};
+use crate::image::{Program, Statement};
 use crate::instruction::Instruction;
 use crate::{Cpu, LECTURE, assembler, fuse, object, scan};
-
-pub struct Program {
-    /// Its symbols and mnemonics have moved to the listing.
-    pub image: Image,
-    pub listing: Listing,
-    pub decoded: Arc<[Decoded]>,
-    pub fused: Arc<Code<Instruction>>,
-    pub lines: Arc<[usize]>,
-    /// The addresses that some `CALL` names.
-    pub called: HashSet<Address>,
-    pub exits_from_fp: bool,
-    /// As each machine starts with it.
-    pub library: Library,
-}
 
 pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
     let mut image = match sources.ids().find(|&file| object::is_object(sources.file(file))) {
