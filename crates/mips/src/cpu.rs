@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use machine::fusion::{Code, Steps};
+use machine::fusion::Code;
 use machine::{
     Address, Backend, Disassembly, Host, Interpreter, Machine, Observer, Register, Stop, Word,
 };
-use system::{Bus, Manner, Memory, Registers, Services};
+use system::{Bus, Manner, Memory, Processor, Progress, Registers, Services};
 
 use crate::datapath::Datapath;
 use crate::delay::Jump;
@@ -27,13 +27,11 @@ pub struct Cpu {
     fused: Arc<Code<Member>>,
     memory: Memory,
     services: Services,
-    pc: Address,
-    steps: Steps,
+    progress: Progress,
     /// The jump in whose delay slot `pc` stands.
     jump: Option<Jump>,
     /// The instruction at [`CALLER`].
     caller: Option<Instruction>,
-    exit_status: Option<i32>,
     /// Whether `$v0` is the exit status when `main` returns, as in C.
     pub(crate) main_gives_status: bool,
     pub(crate) narrow_data: Arc<[NarrowData]>,
@@ -50,71 +48,12 @@ impl Cpu {
             text,
             memory,
             services,
-            pc,
-            steps: Steps::default(),
+            progress: Progress { pc, ..Progress::default() },
             jump: None,
             caller: None,
-            exit_status: None,
             main_gives_status: false,
             narrow_data: Arc::default(),
         }
-    }
-
-    /// Runs at most `budget` instructions, one at a time. It stops early at a delay slot.
-    #[inline]
-    fn run_singly<O: Observer + ?Sized>(
-        &mut self,
-        text: &Text,
-        host: &mut dyn Host,
-        observer: &mut O,
-        budget: u64,
-    ) -> Result<(), Stop> {
-        let (code, text_length) = (&text.plain[..text.end], text.plain.len());
-        let (mut index, mut left, mut budget) = (Text::index(self.pc), budget, budget);
-        let outcome = loop {
-            // Jumps check their targets, so this fails only past the last instruction.
-            let Some(&instruction) = code.get(index).or_else(|| self.beyond_end(index)) else {
-                break Err(Stop::Halted(0));
-            };
-            if left == 0 {
-                break Ok(());
-            }
-            let at = Position { address: Text::address(index), text_length };
-            observer.step(at.address);
-            let (registers, memory) = (&mut self.registers, &mut self.memory);
-            let mut datapath = Datapath::new(registers, memory, observer);
-            let ending = match datapath.execute(instruction.op, instruction, at) {
-                Ok(Control::Next) => Ok(index + 1),
-                Ok(Control::Jump(target)) => Ok(target),
-                Ok(Control::Service) => match service::numbered(datapath.read(V0)) {
-                    Ok(service) => service::perform(service, &mut self.services, datapath, host)
-                        .map(|()| index + 1),
-                    Err(cause) => self.raise(cause, index),
-                },
-                Ok(Control::Rare) => {
-                    // This is the last step, since a jump may wait after it.
-                    (budget, left) = (budget - left + 1, 1);
-                    self.run_rare(at, observer)
-                }
-                Ok(Control::Exit) => Err(self.exit()),
-                Err(cause) => self.raise(cause, index),
-            };
-            self.registers[ZERO.index()] = 0;
-            match ending {
-                Ok(next) => (index, left) = (next, left - 1),
-                Err(Stop::Halted(status)) => {
-                    (self.exit_status, left) = (Some(status), left - 1);
-                    break Err(Stop::Halted(status));
-                }
-                Err(stop) => break Err(stop),
-            }
-            if observer.wants_pause() {
-                break Err(Stop::Paused);
-            }
-        };
-        self.pc = Text::address(index);
-        self.steps.taken += budget - left;
-        outcome
     }
 
     /// An instruction of the kernel, or the call from outside the program.
@@ -154,31 +93,16 @@ impl Cpu {
         Ok(index + 1)
     }
 
-    /// Runs a delay slot, and lands its jump in the same step.
-    fn run_slot<O: Observer + ?Sized>(
-        &mut self,
-        text: &Text,
-        host: &mut dyn Host,
-        observer: &mut O,
-        budget: u64,
-    ) -> Result<(), Stop> {
-        let before = self.steps.taken;
-        let outcome = self.run_singly(text, host, observer, budget.min(1));
-        let has_run = self.steps.taken > before && self.exit_status.is_none();
-        let Some(jump) = self.jump.take_if(|_| has_run) else { return outcome };
-        let landing = jump.land(text.plain.len(), observer).map_err(Stop::from);
-        match landing.and_then(|control| self.follow(control, Text::index(jump.slot))) {
-            Ok(index) => self.pc = Text::address(index),
-            Err(stop) => {
-                // The jump is responsible, and not its slot.
-                self.pc = jump.slot - 4;
-                if let Stop::Halted(status) = stop {
-                    self.exit_status = Some(status);
-                }
-                return Err(stop);
-            }
+    /// Lands a jump, in the same step as its delay slot.
+    fn land<O: Observer + ?Sized>(&mut self, jump: Jump, observer: &mut O) -> Result<usize, Stop> {
+        let control = jump.land(self.text.plain.len(), observer).map_err(Stop::from);
+        let next = control.and_then(|control| self.follow(control, Text::index(jump.slot)));
+        if let Err(stop) = &next {
+            // The jump is responsible, and its slot counts as a step even if it faults.
+            self.progress.pc = jump.slot - 4;
+            self.progress.steps.taken += u64::from(!matches!(stop, Stop::Halted(_)));
         }
-        if observer.wants_pause() { Err(Stop::Paused) } else { Ok(()) }
+        next
     }
 
     /// The position that a jump leads to, from the one at `index`.
@@ -210,6 +134,51 @@ impl Cpu {
     }
 }
 
+impl Processor for Cpu {
+    type Instruction = Instruction;
+
+    #[inline]
+    fn progress(&mut self) -> &mut Progress {
+        &mut self.progress
+    }
+
+    #[inline]
+    fn fetch(&self) -> Option<Instruction> {
+        let index = Text::index(self.progress.pc);
+        self.text.plain[..self.text.end].get(index).or_else(|| self.beyond_end(index)).copied()
+    }
+
+    #[inline]
+    fn step<O: Observer + ?Sized>(
+        &mut self,
+        instruction: Instruction,
+        host: &mut dyn Host,
+        observer: &mut O,
+    ) -> Result<Address, Stop> {
+        let at = Position { address: self.progress.pc, text_length: self.text.plain.len() };
+        let (index, is_in_slot) = (Text::index(at.address), self.jump.is_some());
+        let mut datapath = Datapath::new(&mut self.registers, &mut self.memory, observer);
+        let next = match datapath.execute(instruction.op, instruction, at) {
+            Ok(Control::Next) => Ok(index + 1),
+            Ok(Control::Jump(target)) => Ok(target),
+            Ok(Control::Service) => match service::numbered(datapath.read(V0)) {
+                Ok(service) => service::perform(service, &mut self.services, datapath, host)
+                    .map(|()| index + 1),
+                Err(cause) => self.raise(cause, index),
+            },
+            Ok(Control::Rare) => self.run_rare(at, observer),
+            Ok(Control::Exit) => Err(self.exit()),
+            Err(cause) => self.raise(cause, index),
+        };
+        self.registers[ZERO.index()] = 0;
+        let mut next = next?;
+        if is_in_slot && let Some(jump) = self.jump.take() {
+            next = self.land(jump, observer)?;
+        }
+        Ok(Text::address(next))
+    }
+}
+
 impl Interpreter for Cpu {
     const BACKEND: &'static Backend = &crate::BACKEND;
 
@@ -219,23 +188,7 @@ impl Interpreter for Cpu {
         observer: &mut O,
         budget: u64,
     ) -> Stop {
-        if let Some(status) = self.exit_status {
-            return Stop::Halted(status);
-        }
-        let text = Arc::clone(&self.text);
-        self.steps.allow(budget);
-        loop {
-            let left = self.steps.left();
-            let outcome = match self.jump {
-                Some(_) => self.run_slot(&text, host, observer, left),
-                None => self.run_singly(&text, host, observer, left),
-            };
-            match outcome {
-                Ok(()) if self.steps.left() == 0 => return Stop::Paused,
-                Ok(()) => {}
-                Err(stop) => return stop,
-            }
-        }
+        system::interpret(self, host, observer, budget)
     }
 
     #[inline]
@@ -245,29 +198,31 @@ impl Interpreter for Cpu {
         observer: &mut O,
         budget: u64,
     ) -> u64 {
-        self.steps.allow(budget);
-        if self.exit_status.is_none() && self.jump.is_none() {
-            let Self { fused, text, registers, memory, pc, steps, .. } = self;
+        self.progress.steps.allow(budget);
+        if self.progress.exit_status.is_none() && self.jump.is_none() {
+            let Self {
+                fused, text, registers, memory, progress: Progress { pc, steps, .. }, ..
+            } = self;
             let core = fuse::Core::new(registers, memory.resident(), text, observer);
             let mut index = Text::index(*pc);
             self.jump = fused.run::<_, IS_WATCHED>(core, &mut index, steps).jump;
             *pc = Text::address(index);
         }
-        self.steps.left()
+        self.progress.steps.left()
     }
 }
 
 impl Machine for Cpu {
     fn pc(&self) -> Address {
-        self.pc
+        self.progress.pc
     }
 
     fn steps(&self) -> u64 {
-        self.steps.taken
+        self.progress.steps.taken
     }
 
     fn fused_steps(&self) -> u64 {
-        self.steps.fused
+        self.progress.steps.fused
     }
 
     fn register(&self, register: Register) -> Word {
@@ -302,7 +257,7 @@ impl Machine for Cpu {
             return Err(format!("there is no instruction at {function:#010x}"));
         }
         self.caller = Some(Instruction { n: function as Word, ..Instruction::new(Op::Jal) });
-        (self.pc, self.exit_status) = (CALLER, None);
+        (self.progress.pc, self.progress.exit_status) = (CALLER, None);
         (self.jump, self.main_gives_status) = (None, false);
         Ok(())
     }

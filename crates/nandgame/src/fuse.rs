@@ -4,17 +4,15 @@
 use std::hint::cold_path;
 
 use machine::Observer;
-use machine::fusion::{Code, Fuse, Patterns, Transfer, Went};
+use machine::fusion::{Code, Fuse, Patterns, Went};
 
 use crate::convention::SCREEN;
 use crate::execute::{Bus, Core, Ram, SP_CELL};
 use crate::fault::Cause;
-use crate::instruction::{Computation, Instruction};
+use crate::instruction::Instruction;
 use crate::marked;
 use crate::rom::{Opening, Rom};
 use crate::sequences::{self, Shape};
-
-const JMP: Instruction = Instruction::Compute(Computation::JMP);
 
 #[derive(Clone, Copy)]
 pub struct Member {
@@ -84,7 +82,6 @@ impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
         let is_number = word <= Instruction::LARGEST_CONSTANT;
         match shape {
             Shape::Word(wanted) => is_ordinary && word == wanted,
-            Shape::Jmp(_) => is_ordinary && word == JMP.encode(),
             Shape::Number => is_ordinary && is_number,
             Shape::CallOpening => role == Role::OpensCall && is_number,
             Shape::Any => is_ordinary,
@@ -98,7 +95,6 @@ impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
         observer.step_at(address, address as u32);
         let instruction = match shape {
             Shape::Word(word) => Instruction::decode(word)?,
-            Shape::Jmp(_) => JMP,
             Shape::CallOpening if u32::from(core.cell(SP_CELL)) >= SCREEN => return None,
             Shape::Number | Shape::CallOpening => Instruction::Constant(member.word),
             Shape::Any | Shape::Marked => rom.slots[address].instruction,
@@ -114,14 +110,6 @@ impl<O: Observer + ?Sized> Fuse for Fused<'_, O> {
             return Some(Went::To(next.into()));
         }
         core.execute(instruction, false, bus, *observer).ok()
-    }
-
-    #[inline(always)]
-    fn transfer(&self, shape: Shape, _: &Member) -> Transfer {
-        match shape {
-            Shape::Jmp(transfer) => transfer,
-            _ => Transfer::Jump,
-        }
     }
 
     #[inline(always)]

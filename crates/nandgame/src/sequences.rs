@@ -1,7 +1,7 @@
 //! The sequences of instructions that take one dispatch. They are recognised by their words,
 //! whoever wrote them. In the names here, M is `*A`.
 
-use machine::fusion::{Pattern, Patterns, Transfer};
+use machine::fusion::{Pattern, Patterns};
 
 use crate::execute::{ARGS_CELL, LOCALS_CELL, RETVAL_CELL, SP_CELL};
 use crate::instruction::Calculation::{self, *};
@@ -16,8 +16,6 @@ pub enum Shape {
     Number,
     /// The same as the first instruction of a CALL, which needs room on the stack.
     CallOpening,
-    /// The `JMP` that ends a CALL or a RETURN.
-    Jmp(Transfer),
     /// Any instruction, decoded as it runs.
     Any,
     /// The same, with the events of its mark.
@@ -31,21 +29,10 @@ macro_rules! join {
 
 pub const PLAIN: Patterns<Shape> = Patterns(&[
     // CALL, what follows its jump, FUNCTION and RETURN.
-    join![
-        CALL_OPENING,
-        D_GETS_M,
-        PUSH_D,
-        GET_LOCALS,
-        PUSH_D,
-        VALUE,
-        PUSH_D,
-        POINT_ARGS,
-        NUMBER,
-        ENTER
-    ],
+    join![CALL_OPENING, D_GETS_M, PUSH_D, GET_LOCALS, PUSH_D, VALUE, PUSH_D, POINT_ARGS, GOTO],
     join![GET_ARGS, STORE, POP_D, PUT_LOCALS, POP_D, PUT_ARGS, LOAD, PUT_SP, GET_RETVAL, PUSH_D],
     join![GET_SP, PUT_LOCALS, NUMBER, ADD_A, PUT_SP],
-    join![POP_D, PUT_RETVAL, GET_LOCALS, PUT_SP, POP_A, LEAVE],
+    join![POP_D, PUT_RETVAL, GET_LOCALS, PUT_SP, POP_A, JMP],
     // Pushing and popping arguments, locals, values, statics and memory.
     join![LOAD, NUMBER, OFFSET, D_GETS_M, PUSH_D],
     join![LOAD, NUMBER, ADD_A, STORE, POP_D, NUMBER, A_GETS_M, M_GETS_D],
@@ -148,8 +135,6 @@ const IF_NOT_NEGATIVE: Part = &[&[Shape::Number], &[test_d(Jge)]];
 // Single instructions.
 const NUMBER: Part = &[&[Shape::Number]];
 const CALL_OPENING: Part = &[&[Shape::CallOpening]];
-const ENTER: Part = &[&[Shape::Jmp(Transfer::Call)]];
-const LEAVE: Part = &[&[Shape::Jmp(Transfer::Return)]];
 const ANY: Part = &[&[Shape::Any]];
 const SP: Part = &[&[Shape::Word(SP_CELL)]];
 const ARGS: Part = &[&[Shape::Word(ARGS_CELL)]];

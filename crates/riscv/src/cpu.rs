@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use machine::fusion::{Code, Steps};
+use machine::fusion::Code;
 use machine::{
     Address, Backend, Disassembly, Host, Interpreter, Machine, Observer, Register, Request, Stop,
     Word,
 };
-use system::{BadAccess, Bus, Memory, Registers, Services};
+use system::{BadAccess, Bus, Memory, Processor, Progress, Registers, Services};
 
 use crate::csr::Csr;
 use crate::datapath::Datapath;
@@ -26,11 +26,9 @@ pub struct Cpu {
     fused: Arc<Code<Instruction>>,
     memory: Memory,
     services: Services,
-    pc: Address,
-    steps: Steps,
+    progress: Progress,
     /// A call from outside the program.
     caller: Option<Instruction>,
-    exit_status: Option<i32>,
 }
 
 impl Cpu {
@@ -43,68 +41,9 @@ impl Cpu {
             fused,
             memory,
             services,
-            pc,
-            steps: Steps::default(),
+            progress: Progress { pc, ..Progress::default() },
             caller: None,
-            exit_status: None,
         }
-    }
-
-    /// Runs at most `budget` instructions, one at a time.
-    #[inline]
-    fn run_singly<O: Observer + ?Sized>(
-        &mut self,
-        text: &Text,
-        host: &mut dyn Host,
-        observer: &mut O,
-        budget: u64,
-    ) -> Result<(), Stop> {
-        let (code, extent) = (&text.instructions[..], text.extent);
-        let (mut index, mut left) = (extent.index(self.pc), budget);
-        let outcome = loop {
-            // Jumps check their targets, so this fails only past the last instruction.
-            let Some(&instruction) = code.get(index).or_else(|| self.outside(index)) else {
-                break Err(Stop::Halted(0));
-            };
-            if left == 0 {
-                break Ok(());
-            }
-            let pc = extent.address(index);
-            observer.step(pc);
-            let mut datapath = Datapath::new(&mut self.registers, &mut self.memory, observer);
-            let ending = match datapath.execute(instruction.op, instruction, pc, extent) {
-                Ok(Control::Next) => Ok(index + 1),
-                Ok(Control::Jump(target)) => Ok(target),
-                Ok(Control::Request) => {
-                    let steps = self.steps.taken + (budget - left);
-                    self.request(index, steps, host, observer).map(|()| index + 1)
-                }
-                // What `main` returns is its status.
-                Ok(Control::Exit) if self.caller.is_none() => Err(Stop::Halted(self.register(A0))),
-                Ok(Control::Exit) => Err(Stop::Halted(0)),
-                Err(Cause::Memory(BadAccess::MisalignedWord(_) | BadAccess::MisalignedHalf(_)))
-                    if text.dialects[index] != Dialect::Rars =>
-                {
-                    datapath.access_unaligned(instruction).map(|()| index + 1).map_err(Stop::from)
-                }
-                Err(cause) => Err(cause.into()),
-            };
-            self.registers[ZERO.index()] = 0;
-            match ending {
-                Ok(next) => (index, left) = (next, left - 1),
-                Err(Stop::Halted(status)) => {
-                    (self.exit_status, left) = (Some(status), left - 1);
-                    break Err(Stop::Halted(status));
-                }
-                Err(stop) => break Err(stop),
-            }
-            if observer.wants_pause() {
-                break Err(Stop::Paused);
-            }
-        };
-        self.pc = extent.address(index);
-        self.steps.taken += budget - left;
-        outcome
     }
 
     /// Carries out `ecall`, `ebreak` or the reading of a counter.
@@ -112,7 +51,6 @@ impl Cpu {
     fn request<O: Observer + ?Sized>(
         &mut self,
         index: usize,
-        steps: u64,
         host: &mut dyn Host,
         observer: &mut O,
     ) -> Result<(), Stop> {
@@ -124,6 +62,7 @@ impl Cpu {
             (Op::Ebreak, Dialect::Venus) => Ok(()),
             (Op::Ebreak, _) => Err(Cause::Break.into()),
             _ => {
+                let steps = self.progress.steps.taken;
                 let count = match Csr::from_repr(i.n) {
                     Some(Csr::Time) => host.ask(Request::Clock)?.number(),
                     Some(Csr::Timeh) => host.ask(Request::Clock)?.number() >> 32,
@@ -143,6 +82,49 @@ impl Cpu {
     }
 }
 
+impl Processor for Cpu {
+    type Instruction = Instruction;
+
+    #[inline]
+    fn progress(&mut self) -> &mut Progress {
+        &mut self.progress
+    }
+
+    #[inline]
+    fn fetch(&self) -> Option<Instruction> {
+        let index = self.text.extent.index(self.progress.pc);
+        self.text.instructions.get(index).or_else(|| self.outside(index)).copied()
+    }
+
+    #[inline]
+    fn step<O: Observer + ?Sized>(
+        &mut self,
+        instruction: Instruction,
+        host: &mut dyn Host,
+        observer: &mut O,
+    ) -> Result<Address, Stop> {
+        let (pc, extent) = (self.progress.pc, self.text.extent);
+        let index = extent.index(pc);
+        let mut datapath = Datapath::new(&mut self.registers, &mut self.memory, observer);
+        let next = match datapath.execute(instruction.op, instruction, pc, extent) {
+            Ok(Control::Next) => Ok(index + 1),
+            Ok(Control::Jump(target)) => Ok(target),
+            Ok(Control::Request) => self.request(index, host, observer).map(|()| index + 1),
+            // What `main` returns is its status.
+            Ok(Control::Exit) if self.caller.is_none() => Err(Stop::Halted(self.register(A0))),
+            Ok(Control::Exit) => Err(Stop::Halted(0)),
+            Err(Cause::Memory(BadAccess::MisalignedWord(_) | BadAccess::MisalignedHalf(_)))
+                if self.text.dialects[index] != Dialect::Rars =>
+            {
+                datapath.access_unaligned(instruction).map(|()| index + 1).map_err(Stop::from)
+            }
+            Err(cause) => Err(cause.into()),
+        };
+        self.registers[ZERO.index()] = 0;
+        Ok(extent.address(next?))
+    }
+}
+
 impl Interpreter for Cpu {
     const BACKEND: &'static Backend = &crate::BACKEND;
 
@@ -152,11 +134,7 @@ impl Interpreter for Cpu {
         observer: &mut O,
         budget: u64,
     ) -> Stop {
-        if let Some(status) = self.exit_status {
-            return Stop::Halted(status);
-        }
-        let text = Arc::clone(&self.text);
-        self.run_singly(&text, host, observer, budget).err().unwrap_or(Stop::Paused)
+        system::interpret(self, host, observer, budget)
     }
 
     #[inline]
@@ -166,29 +144,31 @@ impl Interpreter for Cpu {
         observer: &mut O,
         budget: u64,
     ) -> u64 {
-        self.steps.allow(budget);
-        if self.exit_status.is_none() {
-            let Self { fused, text, registers, memory, pc, steps, .. } = self;
+        self.progress.steps.allow(budget);
+        if self.progress.exit_status.is_none() {
+            let Self {
+                fused, text, registers, memory, progress: Progress { pc, steps, .. }, ..
+            } = self;
             let (text, mut index) = (text.extent, text.extent.index(*pc));
             let core = fuse::Core { registers, memory: memory.resident(), text, observer };
             fused.run::<_, IS_WATCHED>(core, &mut index, steps);
             *pc = text.address(index);
         }
-        self.steps.left()
+        self.progress.steps.left()
     }
 }
 
 impl Machine for Cpu {
     fn pc(&self) -> Address {
-        self.pc
+        self.progress.pc
     }
 
     fn steps(&self) -> u64 {
-        self.steps.taken
+        self.progress.steps.taken
     }
 
     fn fused_steps(&self) -> u64 {
-        self.steps.fused
+        self.progress.steps.fused
     }
 
     fn register(&self, register: Register) -> Word {
@@ -223,7 +203,7 @@ impl Machine for Cpu {
             return Err(format!("there is no instruction at {function:#010x}"));
         }
         self.caller = Some(Instruction { d: RA, n: function as Word, ..Instruction::new(Op::Jal) });
-        (self.pc, self.exit_status) = (extent.caller(), None);
+        (self.progress.pc, self.progress.exit_status) = (extent.caller(), None);
         Ok(())
     }
 
