@@ -9,6 +9,8 @@ pub struct Traffic {
     pub open: Vec<Address>,
     /// Returns that end no call of this stretch.
     unmatched: i64,
+    /// Those of them that came with no such call open, and so may end earlier ones.
+    unwound: i64,
 }
 
 impl Observer for Traffic {
@@ -21,6 +23,7 @@ impl Observer for Traffic {
             self.open.pop();
         } else if certain {
             self.unmatched += 1;
+            self.unwound += i64::from(self.open.is_empty());
         }
     }
 }
@@ -30,12 +33,30 @@ impl Traffic {
     /// a `growth` of the stack, in words, of at least as much.
     pub fn outruns(&self, growth: i64) -> bool {
         const FEW: i64 = 8;
-        let calls = self.open.len() as i64;
-        calls > growth.max(0) + FEW || self.unmatched > (-growth).max(0) + FEW
+        // A deep recursion may unwind and then go down again.
+        let regained = self.unwound.min(self.open.len() as i64);
+        let (calls, returns) = (self.open.len() as i64 - regained, self.unmatched - regained);
+        calls > growth.max(0) + FEW || returns > (-growth).max(0) + FEW
     }
 }
 
 /// The height of the stack in words, from an arbitrary zero.
 pub fn height(stack: Stack, machine: &dyn Machine) -> i64 {
     i64::from(machine.register(stack.pointer) as u32) / i64::from(stack.stride)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recursion_that_unwinds_and_goes_down_again_is_not_odd() {
+        let mut traffic = Traffic::default();
+        (0..500).for_each(|_| traffic.leave(8, true));
+        assert!(traffic.outruns(0));
+        (0..500).for_each(|_| traffic.enter(8));
+        assert!(!traffic.outruns(0));
+        (0..500).for_each(|_| traffic.enter(8));
+        assert!(traffic.outruns(0));
+    }
 }
