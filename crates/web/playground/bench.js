@@ -58,7 +58,8 @@ export function createBench(workspace, languages) {
   /** @param {boolean} isReplaced */
   function onEdit(isReplaced) {
     if (isReplaced) editor.setBreakpoints([]);
-    workspace.edit({ text: editor.text(), breakpoints: editor.breakpoints() }, isReplaced);
+    const changes = { text: editor.text(), breakpoints: editor.breakpoints(), hasTypedText: true };
+    workspace.edit(changes, isReplaced);
   }
 
   function onBreakpoints() {

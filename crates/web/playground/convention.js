@@ -1,6 +1,6 @@
 // The user's own convention: its file, and what it does to the program beside the original.
 
-import { byId } from "../view/dom.js";
+import { byId, setPressed } from "../view/dom.js";
 import { rowTable } from "../view/summary.js";
 import { createComparisonPane } from "./comparing.js";
 import { createEditor } from "./editor.js";
@@ -35,6 +35,9 @@ export function createConventionTab(workspace, bench, { templates, languages }) 
     onResult,
     marksChanges: true,
   });
+
+  /** Two programs may have the same convention, but not the same things to undo. */
+  let isOfOtherProgram = false;
 
   /** Those that the open program can follow. */
   function fittingTemplates() {
@@ -73,7 +76,8 @@ export function createConventionTab(workspace, bench, { templates, languages }) 
     byId("as-written", HTMLElement).hidden = workspace.program().language === C;
     if (fitting.length === 0) return;
     const isBeingCleared = isTyping && editor.text() === "" && !workspace.program().ownConvention;
-    if (editor.text() !== wantedText() && !isBeingCleared) {
+    if (isOfOtherProgram || (editor.text() !== wantedText() && !isBeingCleared)) {
+      isOfOtherProgram = false;
       editor.open(wantedText());
       editor.setLanguage("toml");
     }
@@ -90,5 +94,9 @@ export function createConventionTab(workspace, bench, { templates, languages }) 
   byId("download-convention", HTMLButtonElement).addEventListener("click", () => {
     download("convention.toml", editor.text());
   });
-  return { ...pane, refresh };
+  const fold = byId("edit-convention", HTMLButtonElement);
+  fold.addEventListener("click", () => {
+    setPressed(fold, byId("convention-file", HTMLElement).classList.toggle("unfolded"));
+  });
+  return { ...pane, refresh, onOpened: () => (isOfOtherProgram = true) };
 }

@@ -5,7 +5,7 @@ import { ask } from "./engine.js";
 import { downloadZip } from "./files.js";
 import { showMarkdown } from "./markdown.js";
 import { blankProgram } from "./program.js";
-import { storedPrograms } from "./storage.js";
+import { allPrograms } from "./storage.js";
 import { showRefusal } from "./trouble.js";
 
 /** @import { Handout, Starter, TextFile } from "../types.js" */
@@ -49,7 +49,7 @@ export function showHandout(workspace, handout) {
  */
 function begin(workspace, { name: lab, files, cases }, { title, language, text }) {
   const starter = `${lab}, ${title}`;
-  const answer = storedPrograms().find((it) => it.starter === starter);
+  const answer = allPrograms().find((it) => it.starter === starter);
   // The teacher may have mended the lab since the answer was begun.
   const latest = { lab: files, case: cases[0] ?? "" };
   if (answer) {

@@ -5,7 +5,7 @@ import { ask } from "./engine.js";
 import { download, fileName, readFiles } from "./files.js";
 import { openLab, showHandout } from "./handout.js";
 import { blankProgram } from "./program.js";
-import { remove, store, storedProgram, storedPrograms } from "./storage.js";
+import { allPrograms, isUnsaved, latestProgram, remove, store } from "./storage.js";
 import { showRefusal, showTrouble } from "./trouble.js";
 
 /** @import { Language } from "../types.js" */
@@ -34,7 +34,7 @@ export function startLibrary(workspace, languages) {
   function rowOf(program) {
     const isOpen = program.id === workspace.program().id;
     // It may have been renamed since the list was drawn.
-    const latest = () => storedProgram(program.id) ?? program;
+    const latest = () => latestProgram(program.id) ?? program;
     const name = element("input", { "aria-label": "Name", maxlength: "80", value: program.name });
     name.addEventListener("change", () => {
       const changes = { name: name.value.trim() || program.name };
@@ -54,10 +54,11 @@ export function startLibrary(workspace, languages) {
       draw();
     }
 
-    const when = new Date(program.savedAt).toLocaleString([], {
+    const time = new Date(program.savedAt).toLocaleString([], {
       dateStyle: "medium",
       timeStyle: "short",
     });
+    const when = isUnsaved(program.id) ? "not saved" : time;
     return element(
       "li",
       { "aria-current": String(isOpen) },
@@ -70,7 +71,7 @@ export function startLibrary(workspace, languages) {
   }
 
   function draw() {
-    byId("programs", HTMLElement).replaceChildren(...storedPrograms().map(rowOf));
+    byId("programs", HTMLElement).replaceChildren(...allPrograms().map(rowOf));
   }
 
   /** @param {File[]} files */

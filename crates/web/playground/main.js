@@ -23,6 +23,7 @@ import { createWorkspace } from "./workspace.js";
  * @property {(event: KeyboardEvent) => void} onKey
  * @property {(isTyping: boolean) => void} [refresh] Brings it up to date, while it is on show.
  * @property {() => void} [cancel]
+ * @property {() => void} [onOpened] Another program is open, whichever tab is on show.
  */
 
 byId("settings", HTMLElement).append(startTheme());
@@ -68,7 +69,10 @@ addTab(
   }),
 );
 document.addEventListener("keydown", (event) => tabs.get(shown)?.onKey(event));
-workspace.listen((change) => change === "noted" || tabs.get(shown)?.refresh?.(change === "typed"));
+workspace.listen((change) => {
+  if (change === "opened") tabs.forEach((tab) => tab.onOpened?.());
+  if (change !== "noted") tabs.get(shown)?.refresh?.(change === "typed");
+});
 
 ask("catalog", "catalog").then((catalog) => {
   if (catalog.kind === "rejected") return showRefusal(catalog);

@@ -9,7 +9,8 @@
  * @property {string} name
  * @property {number[]} breakpoints
  * @property {string | null} borrowedInput The input that came with an example or a link.
- * @property {boolean} hasTypedConvention Whether its own convention is to be found nowhere else.
+ * @property {boolean} hasTypedText Whether its text is to be found nowhere else.
+ * @property {boolean} hasTypedConvention The same for its own convention.
  * @property {CSource | null} compiledFrom
  * @property {string} starter For an answer to a lab: the lab and the starter that it began from.
  * @property {number} savedAt
@@ -37,6 +38,7 @@ export function blankProgram() {
     case: "",
     breakpoints: [],
     borrowedInput: null,
+    hasTypedText: false,
     hasTypedConvention: false,
     compiledFrom: null,
     starter: "",

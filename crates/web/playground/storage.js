@@ -1,5 +1,5 @@
 // The user's programs in the browser's storage. Each has a key of its own, so that saving one can
-// never undo what another tab has saved.
+// never undo what another tab has saved. One that the browser refuses is held until the page closes.
 
 import { parseProgram } from "./program.js";
 
@@ -11,6 +11,9 @@ const OPEN = "callframe.open";
 // Where version 0.1 kept what was last typed into, and what was on show.
 const RELEASED_EDITED = "callframe.edited";
 const RELEASED_CURRENT = "callframe.current";
+
+/** @type {Map<string, Program>} Those that the browser has refused, by id. */
+const unsaved = new Map();
 
 /**
  * A browser may keep nothing for this page, or have no room; and what it holds may be damaged.
@@ -30,31 +33,54 @@ function read(key) {
   return attempt(() => parseProgram(localStorage.getItem(key) ?? ""));
 }
 
-/** @param {string} id */
+/**
+ * As other tabs see it.
+ * @param {string} id
+ */
 export function storedProgram(id) {
   return read(PREFIX + id);
 }
 
+/** @param {string} id */
+export function latestProgram(id) {
+  return unsaved.get(id) ?? storedProgram(id);
+}
+
 /** The latest first. */
-export function storedPrograms() {
+export function allPrograms() {
   const keys = attempt(() => Object.keys(localStorage)) ?? [];
-  const programs = keys.filter((key) => key.startsWith(PREFIX)).flatMap((key) => read(key) ?? []);
+  const ids = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  const programs = [...new Set([...ids, ...unsaved.keys()])].flatMap(
+    (id) => latestProgram(id) ?? [],
+  );
   return programs.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/**
- * Returns whether it is kept.
- * @param {Program} program
- */
+/** @param {Program} program */
 export function store(program) {
-  return !!attempt(() => {
+  unsaved.set(program.id, program);
+  attempt(() => {
     localStorage.setItem(PREFIX + program.id, JSON.stringify(program));
-    return true;
+    unsaved.delete(program.id);
   });
 }
 
 /** @param {string} id */
+export const isUnsaved = (id) => unsaved.has(id);
+
+export const isAllSaved = () => unsaved.size === 0;
+
+/**
+ * Leaves the version that is stored, if there is one.
+ * @param {string} id
+ */
+export function dropUnsaved(id) {
+  unsaved.delete(id);
+}
+
+/** @param {string} id */
 export function remove(id) {
+  dropUnsaved(id);
   attempt(() => localStorage.removeItem(PREFIX + id));
 }
 
@@ -64,18 +90,21 @@ export function remove(id) {
  * @returns {Program}
  */
 export function asNew(program) {
-  const taken = new Set(storedPrograms().map((it) => it.name));
+  const taken = new Set(allPrograms().map((it) => it.name));
   let name = program.name;
   for (let number = 2; taken.has(name); number++) name = `${program.name} ${number}`;
   return { ...program, name, id: crypto.getRandomValues(new Uint32Array(2)).join("-") };
 }
 
-/** @param {Program} program */
-export function rememberOpen(program) {
+/**
+ * @param {Program} program
+ * @param {boolean} isInUse A tab that only follows another has no say in what a new visit opens.
+ */
+export function rememberOpen(program, isInUse) {
   // One of the user's own is found by its key; only an example or a link is kept here whole.
   const json = JSON.stringify(program.id ? { id: program.id, text: "" } : program);
   attempt(() => sessionStorage.setItem(OPEN, json));
-  attempt(() => localStorage.setItem(OPEN, json));
+  if (isInUse) attempt(() => localStorage.setItem(OPEN, json));
 }
 
 export function lastOpen() {
@@ -101,7 +130,9 @@ function adoptReleasedWork() {
  * @param {string[]} keys Where it was.
  */
 function adopt(found, name, keys) {
-  const program = asNew({ ...found, name, borrowedInput: found.input, savedAt: Date.now() });
-  if (store(program)) keys.forEach((key) => localStorage.removeItem(key));
+  const details = { name, borrowedInput: found.input, hasTypedText: true, savedAt: Date.now() };
+  const program = asNew({ ...found, ...details });
+  store(program);
+  if (!isUnsaved(program.id)) keys.forEach((key) => localStorage.removeItem(key));
   return program;
 }

@@ -3,6 +3,7 @@
 import { byId, setPressed } from "../view/dom.js";
 import { entryOf, fillMenu } from "./menu.js";
 import { C, OWN_CONVENTION } from "./program.js";
+import { isAllSaved } from "./storage.js";
 import { createVersions } from "./versions.js";
 
 /** @import { Catalog } from "../types.js" */
@@ -21,7 +22,7 @@ export function startToolbar(workspace) {
   function draw() {
     const program = workspace.program();
     byId("name", HTMLElement).textContent = program.name;
-    byId("unsaved", HTMLElement).hidden = workspace.isKept();
+    byId("unsaved", HTMLElement).hidden = isAllSaved();
     // A case brings its own input.
     byId("input-field", HTMLElement).hidden = program.case !== "";
     if (input.value !== program.input) input.value = program.input;

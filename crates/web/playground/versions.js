@@ -2,7 +2,7 @@
 
 import { ask, latestOnly } from "./engine.js";
 import { blankProgram, C, workOf } from "./program.js";
-import { storedProgram } from "./storage.js";
+import { latestProgram } from "./storage.js";
 import { showRefusal } from "./trouble.js";
 
 /** @import { Catalog, Example } from "../types.js" */
@@ -34,7 +34,7 @@ export function createVersions(workspace, { languages, examples }) {
       ownConvention,
       borrowedInput,
     };
-    return storedProgram(compiledFrom.id) ?? copy;
+    return latestProgram(compiledFrom.id) ?? copy;
   }
 
   function currentExample() {

@@ -3,7 +3,8 @@
 // one goes on as a new program.
 
 import { blankProgram, C, UNTITLED, workOf } from "./program.js";
-import { asNew, lastOpen, rememberOpen, store, storedProgram } from "./storage.js";
+import { allPrograms, asNew, dropUnsaved, isAllSaved, isUnsaved } from "./storage.js";
+import { lastOpen, rememberOpen, store, storedProgram } from "./storage.js";
 import { showTrouble } from "./trouble.js";
 
 /** @import { Program } from "./program.js" */
@@ -14,23 +15,25 @@ import { showTrouble } from "./trouble.js";
  * @typedef {ReturnType<typeof createWorkspace>} Workspace
  */
 
+/** Fewer are soon typed again, and a copy of them would only clutter the list. */
+const LINES_WORTH_KEEPING = 5;
+
 export function createWorkspace() {
   const last = lastOpen();
   let program = last ?? blankProgram();
   /** What the storage held for it when this tab last looked. */
   let stored = storedProgram(program.id);
-  let isKept = true;
   /** @type {((change: Change) => void)[]} */
   const listeners = [];
 
   /** @param {Change} change */
-  function announce(change) {
-    rememberOpen(program);
+  function announce(change, isInUse = true) {
+    rememberOpen(program, isInUse);
     listeners.forEach((listener) => listener(change));
   }
 
   function save() {
-    isKept = !program.id || store(program);
+    if (program.id) store(program);
     stored = storedProgram(program.id);
   }
 
@@ -48,7 +51,9 @@ export function createWorkspace() {
       program = { ...program, id: "" };
       return "noted";
     }
-    if (!isKept || now.text !== before.text || now.ownConvention !== before.ownConvention) {
+    const isRewritten = now.text !== before.text || now.ownConvention !== before.ownConvention;
+    if (isRewritten || isUnsaved(program.id)) {
+      dropUnsaved(program.id);
       program = asNew(program);
       save();
       showTrouble(`“${now.name}” was changed in another tab. This version is “${program.name}”.`);
@@ -73,7 +78,6 @@ export function createWorkspace() {
   function open(other) {
     program = other;
     stored = storedProgram(other.id);
-    isKept = true;
     announce("opened");
   }
 
@@ -94,6 +98,7 @@ export function createWorkspace() {
    */
   function edit(changes, isReplaced = false) {
     catchUp();
+    if (isReplaced) keepIfLost(program, changes.text ?? "");
     if (isReplaced && program.borrowedInput !== null) {
       // All this was for the text that is gone.
       program = {
@@ -119,10 +124,10 @@ export function createWorkspace() {
 
   addEventListener("storage", () => {
     const change = catchUp();
-    if (change) announce(change);
+    if (change) announce(change, false);
   });
-  addEventListener("beforeunload", (event) => isKept || event.preventDefault());
-  rememberOpen(program);
+  addEventListener("beforeunload", (event) => isAllSaved() || event.preventDefault());
+  rememberOpen(program, true);
   return {
     open,
     add,
@@ -130,10 +135,25 @@ export function createWorkspace() {
     edit,
     replaceConvention,
     program: () => program,
-    isKept: () => isKept,
     isFirstVisit: last === undefined,
     listen: (/** @type {(change: Change) => void} */ listener) => listeners.push(listener),
   };
+}
+
+/**
+ * Each key is saved at once, so pasting another program over one would be the end of it. A newer
+ * version of the same one, pasted from an editor, leaves no copy.
+ * @param {Program} program
+ * @param {string} newText
+ */
+function keepIfLost(program, newText) {
+  const linesOf = (/** @type {string} */ text) => text.match(/\S(.*\S)?/g) ?? [];
+  const lines = linesOf(program.text);
+  const remaining = new Set(linesOf(newText));
+  const lost = lines.filter((line) => !remaining.has(line)).length;
+  if (!program.hasTypedText || lost < Math.max(LINES_WORTH_KEEPING, lines.length / 3)) return;
+  if (allPrograms().some(({ id, text }) => id !== program.id && text === program.text)) return;
+  store(asNew({ ...program, name: `${program.name}, earlier`, starter: "" }));
 }
 
 /**

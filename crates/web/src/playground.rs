@@ -10,6 +10,7 @@ mod compare;
 mod files;
 mod handout;
 mod lab_files;
+mod language;
 mod outside;
 mod player;
 mod problem;

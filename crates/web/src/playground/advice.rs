@@ -9,6 +9,12 @@ const CONTROLS: &[(&str, &str)] = &[
     ("input", "the Input box"),
 ];
 
+/// What names no flag, and yet is untrue here.
+const PHRASES: &[(&str, &str)] = &[
+    ("on standard input", "in the console"),
+    ("it must lie in or below the source's folder", "a program is one text here, so paste it in"),
+];
+
 const CLAUSE_SEPARATORS: [&str; 3] = ["; ", ", or ", ". "];
 
 /// An error or a finding, of which only the lines of help and the notes change.
@@ -64,7 +70,11 @@ fn clause(text: &str) -> Option<String> {
         }
         rest = after;
     }
-    Some((reworded + rest).replace("on standard input", "in the console"))
+    reworded += rest;
+    for (phrase, here) in PHRASES {
+        reworded = reworded.replace(phrase, here);
+    }
+    Some(reworded)
 }
 
 #[cfg(test)]

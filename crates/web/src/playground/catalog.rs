@@ -4,7 +4,8 @@ use machine::Convention;
 use serde::Serialize;
 use suite::{ISAS, Isa, Settings};
 
-use super::work::{C, extension_of, menu_title};
+use super::language::{C, extension_of};
+use super::work::menu_title;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -1,13 +1,14 @@
 //! The comparisons that the playground offers.
 
-use machine::{Buffers, Convention, Host};
+use machine::{Buffers, Convention, FaultKind, Host, Stop};
 use suite::compare::{Absence, At, Run, compare_from};
 use suite::{Isa, Loaded, Settings};
 use syntax::text::excerpt;
 
 use super::advice;
+use super::language::C;
 use super::problem::Refusal;
-use super::work::{C, Work};
+use super::work::Work;
 use crate::comparison::{ComparisonData, Outcome};
 use crate::notices::Notice;
 
@@ -107,9 +108,18 @@ fn run(
     let mut data = ComparisonData::new(subject, &comparison, &At::Deepest);
     if !work.case.is_empty() {
         judge_case(&mut data, work, &comparison.runs);
+    } else if comparison.runs.iter().all(lacks_input) {
+        data.headline = format!("{subject} needs more input; add it in the Input box");
+        data.verdict = Outcome::Undecided;
     }
     data.reword(advice::sentence, advice::report);
     Ok(data)
+}
+
+/// In Step it would wait for the console, so this is no fault of the program's.
+fn lacks_input(run: &Run) -> bool {
+    let Stop::Faulted(fault) = &run.stop else { return false };
+    fault.kind == FaultKind::Input && fault.message.ends_with("no input is left")
 }
 
 /// Runs agree if they print the same, which says nothing of a case that calls a function.

@@ -6,8 +6,8 @@ use syntax::{Source, text};
 
 use super::handout::Handout;
 use super::lab_files::{base_name, is_lab};
+use super::language::{C, likeliest};
 use super::problem::Refusal;
-use super::work::C;
 use crate::heading::TextFile;
 
 /// In whatever encoding it was saved.
@@ -75,6 +75,9 @@ fn language_of(name: &str, text: &str) -> Option<&'static str> {
     let source = Source::new(name, text);
     match suite::load(vec![source.clone()], &Settings::default()) {
         Ok(program) => Some(program.backend().name),
-        Err(_) => Isa::of_sources(&[source]).map(|isa| isa.backend.name),
+        Err(_) => match Isa::of_sources(&[source]) {
+            Some(isa) => Some(isa.backend.name),
+            None => likeliest(text, ""),
+        },
     }
 }

@@ -9,12 +9,14 @@ use suite::{ISAS, Isa};
 use syntax::Source;
 
 use super::lab_files::{LabFiles, base_name, is_lab};
+use super::language::C;
 use super::problem::Refusal;
-use super::work::{C, menu_title};
+use super::work::menu_title;
 use crate::heading::TextFile;
 
 const STARTER: &str = "starter";
 const INSTRUCTIONS: &str = "README.md";
+const COMMAND_LINE_HEADING: &str = "## On the command line";
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -58,12 +60,29 @@ impl Handout {
         let instructions = kept.iter().find(|file| is_instructions(file));
         Ok(Self {
             name: lab.name.clone(),
-            instructions: instructions.map(|file| file.text.clone()).unwrap_or_default(),
+            instructions: instructions
+                .map(|file| without_command_line(&file.text))
+                .unwrap_or_default(),
             cases: lab.cases.iter().map(|case| case.name.clone()).collect(),
             starters,
             files: kept,
         })
     }
+}
+
+/// One handout serves both ways of working, and the page has buttons for what this section tells.
+fn without_command_line(markdown: &str) -> String {
+    let mut kept = String::new();
+    let mut is_left_out = false;
+    for line in markdown.split_inclusive('\n') {
+        if line.starts_with("## ") {
+            is_left_out = line.trim_end().eq_ignore_ascii_case(COMMAND_LINE_HEADING);
+        }
+        if !is_left_out {
+            kept += line;
+        }
+    }
+    kept
 }
 
 fn is_starter(file: &TextFile) -> bool {

@@ -3,15 +3,15 @@
 use lab::CaseHost;
 use machine::{Convention, Options};
 use serde::Deserialize;
-use suite::{CheckedRun, ISAS, Isa, Loaded, Settings};
+use suite::{CheckedRun, Isa, Loaded, Settings};
 use syntax::{FileId, Source, Sources};
 
 use super::answer::Answer;
+use super::language::{self, extension_of};
 use super::problem::{Problem, Refusal};
 use super::results::CaseResult;
 use crate::heading::TextFile;
 
-pub const C: &str = "c";
 const OWN_CONVENTION: &str = "own";
 const CONVENTION_FILE: &str = "convention.toml";
 
@@ -33,10 +33,6 @@ pub struct Work {
     lab: Vec<TextFile>,
     /// The case of that lab that it runs as. Empty for the whole program.
     pub case: String,
-}
-
-pub fn extension_of(language: &str) -> &'static str {
-    Isa::named(language).map_or(C, |isa| isa.backend.extensions[0])
 }
 
 /// A machine's title is worded for the middle of a sentence.
@@ -142,19 +138,11 @@ impl Work {
         Ok(self.load()?.sources().file(FileId::default()).text().into())
     }
 
-    /// People paste a program without first choosing its language.
     pub fn suggest_language(&self, refusal: Refusal) -> Refusal {
         if refusal.is_in_convention || self.is_answer() {
             return refusal;
         }
-        let fits = |language: &&str| {
-            let other =
-                Self { language: language.to_string(), dialect: String::new(), ..self.clone() };
-            other.load_as(None).is_ok_and(|program| !program.listing().instructions.is_empty())
-        };
-        let languages = ISAS.iter().map(|isa| isa.backend.name).chain([C]);
-        let mut others = languages.filter(|&language| language != self.language);
-        let is_blank = self.text.trim().is_empty();
-        Refusal { fitting_language: if is_blank { None } else { others.find(fits) }, ..refusal }
+        let likeliest = language::likeliest(&self.text, &self.language);
+        Refusal { fitting_language: likeliest.filter(|&it| it != self.language), ..refusal }
     }
 }

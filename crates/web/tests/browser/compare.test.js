@@ -198,6 +198,14 @@ check("a program with no calls is stepped in all its columns", async (page) => {
   await shows(page, "samp", "7 / 7");
 });
 
+check("a column that is alone has its code beside its frames", async (page) => {
+  await page.setViewportSize(LAPTOP);
+  await openText(page, "alone.s", `main:\n${"nop\n".repeat(40)}li $v0, 10\nsyscall`);
+  for (const part of [".assembly", ".stack"]) {
+    assert((await heightInSight(page.locator(part))) > 350, part);
+  }
+});
+
 check("C is shown once and whole, and all columns step through it by statement", async (page) => {
   const lines = [
     "int twice(int n) {",

@@ -5,6 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { callframe, CONVENTIONS, inEveryColumn, press, scratch, shows } from "./harness.js";
+import { assertTouchable, heightInSight, PHONE } from "./harness.js";
 import { check, output, paste, run, write } from "./playground.js";
 
 /** @param {string} body */
@@ -39,6 +40,12 @@ check("a program with no main is not said to agree", async (page) => {
   await press(page, "Compare");
   await shows(page, "#compared", /no `main`/);
   assert.doesNotMatch(await page.innerText("#compared"), /agree/);
+});
+
+check("a program that only lacks its input is not said to fault", async (page) => {
+  await write(page, "c", inMain('int n; scanf("%d", &n);'));
+  await press(page, "Compare");
+  await shows(page, "h1:not(.disagree)", "program.c needs more input; add it in the Input box");
 });
 
 check("Compare takes what was typed in the console, and leaves the run alone", async (page) => {
@@ -99,6 +106,18 @@ check("an edited convention changes the code, the frames and the costs", async (
   await page.selectOption("#convention", { label: "your own" });
   await shows(page, "#stack h2", "stacked");
   assert.equal(await output(page), "120\n");
+});
+
+check("on a phone, the Convention tab shows the frames before the file", async (page) => {
+  await page.setViewportSize(PHONE);
+  await page.reload();
+  await press(page, "Convention");
+  await shows(page, "#own-convention .column h2", "mips-o32 / mine");
+  assert((await heightInSight(page.locator("#own-convention .stack").first())) > 150);
+  await assertTouchable(page);
+  await press(page, "Edit");
+  await paste(page, 'name = "other"\nextends = "mips-o32"', "Convention");
+  await shows(page, "#own-convention .column h2", "mips-o32 / other");
 });
 
 check("a mistake in a convention is shown at its place", async (page) => {

@@ -98,6 +98,25 @@ check("on a phone, stepping into a case shows its frames", async (page) => {
   await checkCases(page, /cases pass/);
   await press(page, "Step into fact 0");
   await assertRunInSight(page);
+
+  await shows(page, "#status", "at the start");
+  await run(page);
+  await shows(page, "#status", /the case fails/);
+  const controls = await page.locator("#controls").boundingBox();
+  const status = await page.locator("#status").boundingBox();
+  assert(controls && status && status.y > controls.y + controls.height - 1);
+});
+
+check("no built-in handout sends a student to the command line", async (page) => {
+  for (const lab of await page.locator("#labs button").allTextContents()) {
+    await press(page, "Programs");
+    await press(page, lab);
+    await page.locator("#handout").waitFor();
+    const text = await page.innerText("#instructions-text");
+    assert.match(text, /The lab calls/);
+    assert.doesNotMatch(text, /callframe|--\w|starter\.\w/);
+    await press(page, "Close");
+  }
 });
 
 check("a handout is formatted, and can run nothing and fetch nothing", async (page) => {

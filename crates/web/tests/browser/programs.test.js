@@ -237,14 +237,63 @@ check("work that the released version stored opens whole, and once", async (page
   assert.equal(await page.inputValue("#dialect"), "lecture");
 });
 
-check("a browser that keeps nothing says so", async (page) => {
+check("a browser that keeps nothing says so, and the page holds the work", async (page) => {
   await page.evaluate(() => {
     Storage.prototype.setItem = () => {
       throw new Error("no room");
     };
   });
-  await typeAtEnd(page, " ");
+  await write(page, "scope", printer(1));
+  await page.selectOption("#example", "gcd");
+  await shows(page, "#name", "gcd");
   await page.getByText("This browser is not keeping your work").waitFor();
+  await openProgram(page, "untitled");
+  await shows(page, "#programs .quiet", "Scope VM, not saved");
+  assert.equal(await output(page), "1\n");
+});
+
+check("a program that another is pasted over is kept, but not one that is mended", async (page) => {
+  const counter = (/** @type {number[]} */ numbers) =>
+    `${numbers.map((number) => `put_stack ${number}\nprint\n`).join("")}end`;
+  await write(page, "scope", counter([1, 2, 3, 4, 5, 0]));
+  await paste(page, counter([1, 2, 3, 4, 5, 6]));
+  await paste(page, printer(9));
+  await page.reload();
+  assert.equal(await output(page), "9\n");
+  await openProgram(page, "untitled, earlier");
+  assert.equal(await page.locator("#programs li").count(), 2);
+  assert.equal(await output(page), "1\n2\n3\n4\n5\n6\n");
+});
+
+check("a new visit opens the latest edit, not the copy in an idle tab", async (page) => {
+  await write(page, "scope", printer(1));
+  const second = await page.context().newPage();
+  await visit(second);
+  await paste(second, printer(2));
+  await shows(page, "#name", "untitled 2");
+  const third = await page.context().newPage();
+  await visit(third);
+  assert.equal(await output(third), "2\n");
+});
+
+check("undo in a convention does not go back into another program", async (page) => {
+  await press(page, "Convention");
+  await paste(page, 'name = "first"\nextends = "mips-o32"', "Convention");
+  await press(page, "Step");
+  await page.selectOption("#example", "gcd");
+  await shows(page, "#name", "gcd");
+  await press(page, "Convention");
+  await page.getByRole("textbox", { name: "Convention" }).click();
+  await page.keyboard.press("ControlOrMeta+z");
+  await shows(page, "#convention-editor .cm-line >> nth=0", 'name = "first"');
+});
+
+check("a file with a mistake opens as the machine that it is for", async (page) => {
+  const text = "main: # Adds\nli $a0, 1\naddi $a0, $a0\nli $v0, 1\nsyscall";
+  const file = { name: "hw1.asm", mimeType: "text/plain", buffer: Buffer.from(text) };
+  await page.setInputFiles("#file", file);
+  await shows(page, "#name, #status", "hw1.asm / the program has errors");
+  assert.equal(await page.inputValue("#language"), "mips");
 });
 
 pageTest("a failed load is tried again, and what is typed meanwhile stays", isOwn, async (page) => {

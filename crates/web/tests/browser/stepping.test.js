@@ -187,6 +187,25 @@ check("assembly that is pasted as C is recognised", async (page) => {
   assert.equal(await output(page), "7\n");
 });
 
+check("a pasted program is recognised in spite of a mistake", async (page) => {
+  await paste(page, "load r1, =7\nout r1, =crtt\nsvc sp, =halt");
+  await press(page, "This looks like TTK-91 code. Switch to it");
+  await shows(page, "#editor .cm-lintRange-error", "crtt");
+  assert(await page.locator("#suggestion").isHidden());
+  await paste(page, "int main(void) {\n  return 0\n}");
+  await press(page, "This looks like C code. Switch to it");
+  await shows(page, "#messages", /a `;` is missing/);
+});
+
+check("an endless loop in C is no halt on NandGame", async (page) => {
+  await write(page, "c", "int main(void) { for (;;); }");
+  await page.selectOption("#convention", "nandgame");
+  await shows(page, "#status, #stack h2", "at the start / nandgame");
+  await run(page);
+  await shows(page, "#steps", /\d,\d{3}/);
+  await shows(page, "#status", /^running/);
+});
+
 check("choosing a machine for C shows the compiled code, and C comes back", async (page) => {
   await page.selectOption("#example", "fibonacci");
   const inC = await output(page);
@@ -231,6 +250,8 @@ check("help names the page's controls, and no flags", async (page) => {
   await shows(page, "#status", /waiting/);
   await press(page, "End");
   await shows(page, "#messages", /^(?![^]*`--)[^]*the Input box/);
+  await write(page, "c", '#include "util.h"');
+  await shows(page, "#messages", /help: a program is one text here/);
 });
 
 check("Restart and an edit keep the watches", async (page) => {
