@@ -147,7 +147,7 @@ export type Refusal = { errors: Array<Problem>,
  */
 isInConvention: boolean,
 /**
- * A language in which the program has no errors.
+ * Another language, which the program appears to be in.
  */
 fittingLanguage: string | null, };
 

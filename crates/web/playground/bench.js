@@ -18,6 +18,8 @@ import { workOf } from "./program.js";
 export const TYPING_PAUSE_MILLISECONDS = 300;
 /** Left to the user between two pictures of a running program. */
 const REST_MILLISECONDS = 50;
+/** What callframe names the text in the editor. */
+const EDITED_FILE = /^program\.\w+$/;
 
 /**
  * @param {Workspace} workspace
@@ -145,8 +147,10 @@ export function createBench(workspace, languages) {
     column = columnView(heading);
     convention = heading.title;
     stackPane.replaceChildren(column.root);
-    // The editor shows assembly that the user wrote; the column shows what C became.
-    stackPane.classList.toggle("bare", heading.cFile === null);
+    // The editor shows assembly that the user wrote; the column shows what C became, and code that
+    // a lab or a library gives.
+    const hasOtherCode = heading.files.some(({ name, text }) => text && !EDITED_FILE.test(name));
+    stackPane.classList.toggle("bare", heading.cFile === null && !hasOtherCode);
     problems = warnings;
     suggestion.hidden = true;
     editor.markProblems(warnings, "warning");

@@ -78,7 +78,11 @@ export function startMenus(workspace, catalog) {
 
   exampleMenu.addEventListener("change", () => openExample(exampleMenu.value));
   languageMenu.addEventListener("change", () => {
-    versions.switchTo({ language: languageMenu.value, convention: "" }).then(draw);
+    // C that is being stepped under one of this machine's conventions is shown as that code.
+    const language = languages.find(({ name }) => name === languageMenu.value);
+    const kept = language?.conventions.find((it) => it === workspace.program().convention);
+    const convention = workspace.program().language === C ? (kept ?? "") : "";
+    versions.switchTo({ language: languageMenu.value, convention }).then(draw);
   });
   conventionMenu.addEventListener("change", () => {
     versions

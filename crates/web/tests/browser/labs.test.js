@@ -107,6 +107,16 @@ check("on a phone, stepping into a case shows its frames", async (page) => {
   assert(controls && status && status.y > controls.y + controls.height - 1);
 });
 
+check("the code that a lab gives is in sight while it runs", async (page) => {
+  await press(page, "Programs");
+  await press(page, "macros");
+  await press(page, "NandGame");
+  await shows(page, "#lab-name, #status", /CALL.* \/ at the start/);
+  await press(page, "Step (F7)");
+  await shows(page, "#stack .origin", /checks\.nand/);
+  assert(await page.locator('#stack .line[aria-current="true"]').isVisible());
+});
+
 check("no built-in handout sends a student to the command line", async (page) => {
   for (const lab of await page.locator("#labs button").allTextContents()) {
     await press(page, "Programs");

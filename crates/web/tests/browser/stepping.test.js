@@ -218,6 +218,15 @@ check("choosing a machine for C shows the compiled code, and C comes back", asyn
   await shows(page, "#editor .cm-content", /int fib/);
 });
 
+check("the compiled code is that of the convention that C was stepped under", async (page) => {
+  await write(page, "c", "int f(int n) { return n; }\nint main(void) { return f(0); }");
+  await page.selectOption("#convention", "mips-stack");
+  await page.selectOption("#language", "mips");
+  await shows(page, "#name, #stack h2", "untitled, compiled / mips-stack");
+  await shows(page, "#editor .cm-line >> nth=0", /Compiled for mips-stack/);
+  assert(await page.locator("#stack .assembly").isHidden());
+});
+
 check("going through the examples by key keeps the language", async (page) => {
   await page.selectOption("#language", "ttk91");
   await shows(page, "#stack h2", "ttk91");
