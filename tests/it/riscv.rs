@@ -50,6 +50,12 @@ fn errors_come_from_that_machine(#[case] text: &str, #[case] advice: &str) {
 }
 
 #[test]
+fn a_file_for_rv64_gets_one_error() {
+    let done = run(".attribute arch, \"rv64i2p0\"\nsd ra, 0(sp)\naddiw a0, a0, 1", "");
+    assert_eq!(done.exits(REJECTED).stderr.matches("error:").count(), 1);
+}
+
+#[test]
 fn errors_for_an_unknown_extension_come_from_the_machine_whose_registers_it_has() {
     let sandbox =
         Sandbox::new().with("p.asm", "x: DD 1, 2 // data\naddi x1, x0, 1 // one\nld x2, x(x0)");

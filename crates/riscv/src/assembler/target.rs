@@ -24,6 +24,8 @@ pub struct RiscV<'r, 'a> {
     measured: usize,
     /// The registers whose latest `auipc` had `%got_pcrel_hi`.
     toward_table: RegisterSet,
+    /// A file has been refused as one for RV64, so its instructions need no errors of their own.
+    is_rv64: bool,
 }
 
 impl<'r> RiscV<'r, '_> {
@@ -34,6 +36,7 @@ impl<'r> RiscV<'r, '_> {
             branches: Vec::new(),
             measured: 0,
             toward_table: RegisterSet::EMPTY,
+            is_rv64: false,
         }
     }
 
@@ -94,7 +97,8 @@ impl<'a> Target<'a> for RiscV<'_, 'a> {
         rest: &[Lexeme<'a>],
     ) -> Option<Result<(), Diagnostic>> {
         let Some(forms) = FORMS.of(mnemonic.token.text) else {
-            return absent::left_out(mnemonic).map(Err);
+            let error = absent::left_out(mnemonic)?;
+            return Some(if self.is_rv64 { Ok(()) } else { Err(error) });
         };
         Some(draft.operands(rest).and_then(|operands| {
             let loads_from_table = self.loads_from_table(&operands);
@@ -117,6 +121,7 @@ impl<'a> Target<'a> for RiscV<'_, 'a> {
     ) -> Option<Result<(), Diagnostic>> {
         let machine = rest.last().filter(|_| name.token.text == ".attribute")?;
         machine.token.text.starts_with("\"rv64").then(|| {
+            self.is_rv64 = true;
             Err(Diagnostic::new(machine.span(), "this file is for RV64, and this machine is RV32")
                 .help(absent::FOR_32_BITS))
         })
