@@ -43,8 +43,7 @@ impl Library {
 
     /// For the program that is assembled with these options.
     pub fn for_program(model: Model, options: &Options) -> Self {
-        let is_all_c = options.compiled_file.is_some() && options.dialect == Some("c");
-        Self { reads_as_c: is_all_c, ..Self::new(model) }
+        Self { reads_as_c: options.is_all_c(), ..Self::new(model) }
     }
 
     /// What a small machine's own instruction for reading a number gives.

@@ -92,6 +92,12 @@ pub struct Options<'a> {
     pub delay_slots: bool,
 }
 
+impl Options<'_> {
+    pub fn is_all_c(&self) -> bool {
+        self.compiled_file.is_some() && self.dialect == Some("c")
+    }
+}
+
 impl Default for Options<'_> {
     fn default() -> Self {
         Self {

@@ -22,6 +22,7 @@ pub struct Core<'a, O: ?Sized, const FUSED: bool> {
     /// The assembled instructions lie below this address.
     pub code_end: usize,
     pub exits_from_fp: bool,
+    guards_code: bool,
     heap: &'a mut Range<usize>,
     memory: &'a mut Memory,
     overwritten: &'a mut Vec<usize>,
@@ -47,6 +48,7 @@ impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
             clues: &mut state.clues,
             code_end: state.code_end,
             exits_from_fp: state.exits_from_fp,
+            guards_code: state.guards_code,
             heap: &mut state.heap,
             memory: &mut state.memory,
             overwritten: &mut state.overwritten,
@@ -85,6 +87,9 @@ impl<'a, O: Observer + ?Sized, const FUSED: bool> Core<'a, O, FUSED> {
             self.rare()?;
             if index >= WORDS {
                 return Err(outside.into());
+            }
+            if self.guards_code {
+                return Err(Cause::NotData(address).into());
             }
             self.overwritten.push(index);
         }

@@ -49,6 +49,7 @@ impl Cpu {
             code_end,
             heap: WORDS..WORDS,
             exits_from_fp: program.exits_from_fp,
+            guards_code: program.guards_code,
             overwritten: Vec::new(),
         };
         let (fused, lines) = (program.fused.clone(), program.lines.clone());

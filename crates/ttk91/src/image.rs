@@ -46,6 +46,7 @@ pub struct Program {
     /// The addresses that some `CALL` names.
     pub called: HashSet<Address>,
     pub exits_from_fp: bool,
+    pub guards_code: bool,
     /// As each machine starts with it.
     pub library: Library,
 }

@@ -42,6 +42,7 @@ pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
         lines: image.statements.iter().map(|it| sources.line_number(it.span)).collect(),
         called: called.collect(),
         exits_from_fp: options.dialect == Some(LECTURE),
+        guards_code: options.is_all_c(),
         library: Library::for_program(Model::words(32, 1), options),
         image,
         listing,

@@ -20,6 +20,8 @@ pub struct State {
     /// The words that `malloc` has taken.
     pub heap: Range<usize>,
     pub exits_from_fp: bool,
+    /// C never means to change its code. That lies from address 0, where a null pointer leads.
+    pub guards_code: bool,
     /// Instructions that have been written to, and may still have fused forms.
     pub overwritten: Vec<usize>,
 }

@@ -282,3 +282,10 @@ fn a_stack_that_is_too_small_sits_out_unless_all_are() {
     let endless = "void deeper(void) { int room[9000]; room[0] = 1; SHOW(room[0]); deeper(); }";
     sandbox(endless, "deeper();").run("compare a.c").exits(FAULT);
 }
+
+#[test]
+fn a_store_through_null_does_not_change_the_code_of_ttk91() {
+    let body = "int *all = malloc(40000 * sizeof x); all[1] = 7; SHOW(all[1]);";
+    let done = sandbox("", body).run("run a.c --convention ttk91");
+    done.exits(FAULT).tells("address 1 holds no variable").tells("NULL");
+}
