@@ -75,6 +75,11 @@ pub trait Emitter<'p>: Sized {
         if stays { value.clone() } else { self.hold(value, later) }
     }
 
+    /// A pinned pointer, in the form that is cheapest to follow many times.
+    fn at_hand(&mut self, pointer: Value) -> Value {
+        pointer
+    }
+
     fn program(mut self) -> Result<Output<'p>, Failure> {
         let program = self.out().program;
         if program.globals.iter().any(|global| global.initial.is_some()) {
@@ -205,6 +210,7 @@ pub trait Emitter<'p>: Sized {
         let layout = self.out().layout;
         let to = self.pin(to, from.effects);
         let from = self.pin(from, Effects::NONE);
+        let [to, from] = [to, from].map(|pointer| self.at_hand(pointer));
         let unit = layout.alignment(ty).min(layout.word_size);
         let part = if unit == layout.word_size { Type::INT } else { build::unsigned(unit) };
         self.repeat(0, layout.size(ty), unit, |emitter, offset| {

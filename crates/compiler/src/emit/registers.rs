@@ -299,4 +299,12 @@ impl<'p> Emitter<'p> for Registers<'p> {
     fn hold(&mut self, value: &Value, later: Effects) -> Value {
         self.keep(value.class, later, |emitter, target| emitter.anywhere(value, target))
     }
+
+    fn at_hand(&mut self, pointer: Value) -> Value {
+        let (convention, taken) = (self.out.convention, self.out.frame.taken);
+        let free = self.plan.allocation.for_waiting(convention, Class::Word, false, taken);
+        let has_scratch = free.is_some_and(|it| !convention.preserved.contains(it.number));
+        let is_in_memory = pointer.variable().is_some() && self.register_of(&pointer).is_none();
+        if is_in_memory && has_scratch { self.hold(&pointer, Effects::NONE) } else { pointer }
+    }
 }

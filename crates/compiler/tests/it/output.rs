@@ -60,3 +60,12 @@ fn quoted_c_is_plain_ascii() {
     let assembly = try_compile("int main() { /* ä \x1b[2J */ }", "mips-o32").unwrap().assembly;
     assert!(assembly.contains("# 1: int main() { /* ? ?[2J */ }"));
 }
+
+#[test]
+fn a_struct_is_copied_through_a_pointer_that_is_loaded_once() {
+    let text = "struct s { int a[5]; } g; struct s get(void) { return g; }";
+    let assembly = try_compile(text, "mips-o32").unwrap().assembly;
+    let loads = assembly.lines().filter(|it| it.contains("lw") && it.ends_with("result_pointer"));
+    // Once for the copy, and once as the result.
+    assert_eq!(loads.count(), 2);
+}
