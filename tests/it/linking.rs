@@ -149,6 +149,9 @@ fn a_function_of_the_program_wins() {
 #[rstest]
 #[case("prinft(\"x\");", "did you mean `printf`?")]
 #[case("FILE *file = fopen(\"x\", \"r\");", "files")]
+#[case("int key = getch();", "the keyboard and screen of DOS")]
+#[case("char text[] = \"ab\"; strrev(text);", "the extensions of DOS and Windows")]
+#[case("return sqrtl(4);", "`long double`")]
 fn a_missing_function_is_named(#[case] body: &str, #[case] complaint: &str) {
     let sandbox = Sandbox::new().with("a.c", program(body));
     sandbox.run("run a.c").exits(REJECTED).tells(complaint).tells("a.c:7:");
@@ -165,6 +168,16 @@ fn a_fault_in_the_library_is_shown_at_the_call(#[case] body: &str, #[case] compl
     for convention in CONVENTIONS {
         let done = sandbox.feed(&["run", "a.c", "--convention", convention], "1");
         done.exits(FAULT).tells(complaint).tells("a.c:7:");
+    }
+}
+
+#[test]
+fn a_pause_for_a_key_takes_no_input() {
+    let body = r#"int n; clrscr(); getch(); scanf("%d", &n); if (n) getche(); return n;"#;
+    let sandbox = Sandbox::new().with("a.c", format!("#include <conio.h>\n{}", program(body)));
+    for convention in CONVENTIONS {
+        let done = sandbox.feed(&["run", "a.c", "--convention", convention], "12");
+        assert_eq!(done.exits(12).stderr, "");
     }
 }
 

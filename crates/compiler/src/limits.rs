@@ -35,6 +35,7 @@ pub fn missing_feature(name: &str) -> Option<&'static str> {
         "__int128" => "128-bit integers",
         "setjmp.h" => "`setjmp`",
         "signal.h" => "signals",
+        "windows.h" | "dos.h" | "graphics.h" => "DOS and Windows",
         "iostream" | "cstdio" | "bits/stdc++.h" => "C++",
         _ => return None,
     })

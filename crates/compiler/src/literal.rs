@@ -131,7 +131,7 @@ fn escaped(letter: char) -> char {
     match letter {
         'a' => '\x07',
         'b' => '\x08',
-        'e' => '\x1b',
+        'e' | 'E' => '\x1b',
         'f' => '\x0c',
         'n' => '\n',
         'r' => '\r',

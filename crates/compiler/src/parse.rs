@@ -98,6 +98,10 @@ impl<'p> Parser<'p> {
         self.peek().is(text)
     }
 
+    fn is_after(&self, texts: &[&str]) -> bool {
+        self.tokens[..self.position].last().is_some_and(|last| texts.contains(&&*last.text))
+    }
+
     fn is_at_end(&self) -> bool {
         self.peek().kind == Kind::End
     }

@@ -177,6 +177,10 @@ impl Simplifier<'_> {
 
     fn simplified(&mut self, step: &Step) -> Option<Vec<Step>> {
         let (name, call) = library_call(step, self.program)?;
+        // Textbooks written for DOS clear the screen first, and wait for a key last.
+        if matches!(name, "clrscr" | "getch" | "getche") && call.arguments.is_empty() {
+            return Some(vec![Step::Discard(0.into())]);
+        }
         let (first, rest) = call.arguments.split_first()?;
         let line = |text: Vec<u8>| vec![Piece::Text([&text[..], b"\n"].concat())];
         let (pieces, arguments) = match (name, literal(&first.value, self.program)) {

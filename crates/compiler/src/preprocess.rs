@@ -3,6 +3,7 @@
 
 mod condition;
 mod macros;
+mod predefined;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

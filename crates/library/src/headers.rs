@@ -7,7 +7,7 @@ macro_rules! headers {
 const HEADERS: &[(&str, &str)] = headers![
     "stdio.h" "stdlib.h" "string.h" "ctype.h" "math.h" "time.h" "assert.h" "errno.h" "locale.h"
     "strings.h" "unistd.h" "inttypes.h" "stdint.h" "limits.h" "float.h" "stddef.h" "stdarg.h"
-    "stdbool.h" "iso646.h" "alloca.h" "sys/types.h" "stdalign.h" "stdnoreturn.h"
+    "stdbool.h" "iso646.h" "alloca.h" "sys/types.h" "stdalign.h" "stdnoreturn.h" "conio.h"
 ];
 
 const UNASKED: &str = include_str!("../c/unasked.h");
@@ -64,13 +64,15 @@ pub fn omission(function: &str) -> Option<&'static str> {
         ("processes and signals", "fork execl execv execvp wait getpid kill signal raise"),
         ("calendar time", "localtime gmtime mktime ctime asctime strftime"),
         ("wide characters", "mblen mbtowc wctomb mbstowcs wcstombs wcslen wprintf"),
-        ("`conio.h`", "getch getche clrscr gotoxy kbhit"),
+        ("the keyboard and screen of DOS", "getch getche clrscr gotoxy kbhit textcolor"),
+        ("the extensions of DOS and Windows", "strrev strupr strlwr stricmp strcmpi itoa scanf_s"),
     ];
     if function.starts_with("__riscv_save_") || function.starts_with("__riscv_restore_") {
         return Some("the routines of `-msave-restore`; compile without that");
     }
     let stem = function.strip_prefix("__").unwrap_or_default().trim_end_matches(['2', '3']);
-    if ["tf", "tfsi", "tfdi", "tfdf", "tfsf"].iter().any(|ending| stem.ends_with(ending)) {
+    let is_long_form = function.strip_suffix('l').and_then(header_of) == Some("math.h");
+    if is_long_form || ["tf", "tfsi", "tfdi", "tfdf", "tfsf"].iter().any(|it| stem.ends_with(it)) {
         return Some("`long double`");
     }
     if ["sf", "df", "sfsi", "dfsi"].iter().any(|ending| stem.ends_with(ending)) {

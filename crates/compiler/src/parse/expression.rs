@@ -7,6 +7,7 @@ use super::Parser;
 use crate::ast::{Assignment, Binary, Designator, Expression, Kind, TypeName, TypeOrValue, Unary};
 use crate::failure::Fallible;
 use crate::ir::Connective;
+use crate::limits;
 use crate::literal::{self, Number};
 use crate::token;
 
@@ -225,6 +226,10 @@ impl Parser<'_> {
                 return self.nested(Self::special);
             }
             _ if self.is_name(0) && !self.starts_type(0) => Ok(Kind::Name(token.clone())),
+            (_, "&&") if self.is_name(1) && self.is_after(&["=", "{", ",", "?", ":"]) => {
+                let feature = "a computed `goto`, or the address of a label";
+                return Err(self.report(limits::lacks(token.span, feature)));
+            }
             _ => return Err(self.unexpected("an expression")),
         };
         self.advance();

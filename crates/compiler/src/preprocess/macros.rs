@@ -8,6 +8,7 @@ use std::rc::Rc;
 use convention::Layout;
 use syntax::{Diagnostic, Sources, Span, text};
 
+use super::predefined::predefined;
 use crate::limits::{self, MAX_NESTING, MAX_TOKENS};
 use crate::token::{self, Kind, Token};
 
@@ -70,26 +71,8 @@ impl Input {
 
 impl Macros {
     pub fn new(layout: Layout) -> Self {
-        let bits = layout.word_bits.to_string();
-        let mut given = vec![
-            ("__STDC__", "1"),
-            ("__STDC_HOSTED__", "1"),
-            ("__STDC_VERSION__", "199901"),
-            ("__SIZE_TYPE__", "unsigned"),
-            ("__PTRDIFF_TYPE__", "int"),
-            ("__attribute", "__attribute__"),
-            ("__CALLFRAME__", "1"),
-            ("__WORD_BITS__", &bits),
-            // Fixed, so that a program always compiles to the same code.
-            ("__DATE__", "\"Jan  1 1970\""),
-            ("__TIME__", "\"00:00:00\""),
-            ("__TIMESTAMP__", "\"Thu Jan  1 00:00:00 1970\""),
-        ];
-        if layout.has_bytes {
-            given.extend([("__BYTE_ADDRESSED__", "1"), ("__ILP32__", "1")]);
-        }
         let mut macros = Self::default();
-        for (name, value) in given {
+        for &(name, value) in predefined(layout) {
             let body = token::lex_at(value, Span::default());
             macros.defined.insert(name.into(), Rc::new(Macro { body, ..Macro::default() }));
         }

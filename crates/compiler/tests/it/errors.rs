@@ -17,6 +17,8 @@ use crate::{CONVENTIONS, assert_one_error, in_main, try_compile, try_compile_all
 #[case("struct __attribute__((packed)) q { char c; int i; };", "packed structs")]
 #[case("x = ({ return 1; 2; });", "jumping into or out of")]
 #[case("goto *p;", "a computed `goto`")]
+#[case("here: p = &&here;", "a computed `goto`")]
+#[case("\n#include <windows.h>\n", "DOS and Windows")]
 #[case("p = x ? alloca(4) : 0;", "`alloca` inside")]
 #[case("\n#include <setjmp.h>\n", "`setjmp`")]
 #[case("\n#include <pthread.h>\n", "threads")]

@@ -131,3 +131,16 @@ fn headers_cannot_include_each_other_without_end() {
     let twice = "#include \"once.h\"\n#include \"once.h\"\nstatic int f(void) { return one(); }";
     try_compile_all(&[twice, twice], "scope").unwrap();
 }
+
+#[test]
+fn gcc_s_own_macros_describe_the_types() {
+    let text = "#include <limits.h>\n#include <float.h>
+        _Static_assert(__FLT_MAX__ == FLT_MAX && __FLT_MIN__ == FLT_MIN, \"\");
+        _Static_assert(__DBL_MAX__ == DBL_MAX && __DBL_MIN__ == DBL_MIN, \"\");
+        _Static_assert(__INT_MAX__ == ~0u >> 1 && __SHRT_MAX__ == SHRT_MAX, \"\");
+        _Static_assert(__SIZEOF_INT__ * __CHAR_BIT__ == __WORD_BITS__, \"\");
+        _Static_assert('\\E' == 27, \"\");";
+    for convention in crate::CONVENTIONS {
+        assert_eq!(try_compile(text, convention).err(), None, "{convention}");
+    }
+}
