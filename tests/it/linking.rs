@@ -299,3 +299,14 @@ fn a_table_of_1001_by_1001_fits(#[values("mips-o32", "riscv")] convention: &str)
     let sandbox = Sandbox::new().with("a.c", program(body));
     assert_eq!(sandbox.run(&format!("run a.c --convention {convention}")).exits(0).text(), " 7");
 }
+
+#[test]
+fn assembly_beside_c_shows_its_steps_in_the_library() {
+    let assembly = ".text\nmain: addiu $sp, $sp, -16\nli $a0, -1\njal abs\nli $v0, 10\nsyscall";
+    let sandbox = Sandbox::new().with("a.c", program("abs(-1);")).with("b.s", assembly);
+    let text = sandbox.run("compare a.c b.s --convention mips-o32").exits(0).text();
+    let row = text.lines().find(|line| line.starts_with("  library")).unwrap();
+    // Both call the same `abs` with the same number.
+    let cells: Vec<_> = row.split_whitespace().collect();
+    assert_eq!(cells[1], cells[3], "{row}");
+}

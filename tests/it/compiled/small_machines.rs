@@ -289,3 +289,9 @@ fn a_store_through_null_does_not_change_the_code_of_ttk91() {
     let done = sandbox("", body).run("run a.c --convention ttk91");
     done.exits(FAULT).tells("address 1 holds no variable").tells("NULL");
 }
+
+#[test]
+fn a_null_pointer_is_not_put_down_to_narrow_words() {
+    let done = sandbox("", "int *none = NULL; SHOW(*none);").run("compare a.c").exits(1);
+    assert!(done.text().contains("mips-o32 faults") && !done.text().contains("16-bit"));
+}

@@ -58,7 +58,10 @@ pub(super) fn explain(
             finding.message
         ));
     }
-    if bits >= usual.program.backend().layout.word_bits {
+    // A stray pointer that faults on one machine gives any value at all on the others.
+    let has_strayed =
+        |run: &Run| matches!(&run.stop, Stop::Faulted(it) if it.kind == FaultKind::Other);
+    if bits >= usual.program.backend().layout.word_bits || runs.iter().any(has_strayed) {
         return None;
     }
     let most = (1_i64 << (bits - 1)) - 1;

@@ -55,22 +55,13 @@ impl Comparison {
         let mut rows =
             vec![self.row("output", output), self.row("steps", |run| run.steps.to_string())];
         if self.runs.iter().any(|run| run.program.c_file().is_some()) {
-            let share = |run: &Run, part: fn(&Run, u64) -> u64| {
-                let Some(calling) = run.program.calling_steps(&run.end.monitor) else {
-                    return "-".into();
-                };
-                let steps = part(run, calling);
-                format!("{steps} ({}%)", (100 * steps + run.steps / 2) / run.steps.max(1))
-            };
-            let body = |run: &Run, calling| {
-                run.steps.saturating_sub(calling + run.traffic.steps_in_library)
-            };
-            rows.push(self.row("  calling", |run| share(run, |_, calling| calling)));
-            rows.push(self.row("  body", |run| share(run, body)));
-            if self.runs.iter().any(|run| run.traffic.steps_in_library > 0) {
-                rows.push(
-                    self.row("  library", |run| share(run, |run, _| run.traffic.steps_in_library)),
-                );
+            let calling = |run: &Run| run.program.calling_steps(&run.end.monitor);
+            let library = |run: &Run| run.traffic.steps_in_library;
+            let body = |run: &Run| Some(run.steps.saturating_sub(calling(run)? + library(run)));
+            rows.push(self.row("  calling", |run| share(run, calling(run))));
+            rows.push(self.row("  body", |run| share(run, body(run))));
+            if self.runs.iter().any(|run| library(run) > 0) {
+                rows.push(self.row("  library", |run| share(run, Some(library(run)))));
             }
         }
         rows.extend([
@@ -102,6 +93,12 @@ impl Comparison {
             self.row("word", |run| format!("{} bits", run.program.backend().layout.word_bits)),
         ]
     }
+}
+
+/// A part of the run's steps, if it is known.
+fn share(run: &Run, steps: Option<u64>) -> String {
+    let Some(steps) = steps else { return "-".into() };
+    format!("{steps} ({}%)", (100 * steps + run.steps / 2) / run.steps.max(1))
 }
 
 fn output(run: &Run) -> String {
