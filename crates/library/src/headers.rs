@@ -40,6 +40,10 @@ pub fn declaration(function: &str) -> Option<&'static str> {
 }
 
 fn prototype_in(header: &'static str, function: &str) -> Option<&'static str> {
+    // Far quicker than reading every line, and most headers lack the name.
+    if !header.contains(function) {
+        return None;
+    }
     prototypes(header).find(|line| declared_name(line) == function)
 }
 
