@@ -201,7 +201,9 @@ impl<'p> Preprocessor<'p> {
             "undef" => self.macros.undefine(&macro_name(name, operands)?.text),
             "line" => self.renumber(name, operands)?,
             // What another preprocessor leaves behind.
-            _ if name.kind == Kind::Number => {}
+            _ if name.kind == Kind::Number => {
+                self.renumber(name, &[std::slice::from_ref(name), operands].concat())?;
+            }
             "error" => return Err(said()),
             "warning" => self.warnings.push(said()),
             "pragma" => self.pragma(operands)?,

@@ -18,7 +18,7 @@ pub enum Kind {
     #[regex("(L|u8)?\"", |lexer| through_quote(lexer, '"'))]
     String,
     #[regex(r"[-+*/%&|^!=<>]=?|<<=?|>>=?|\+\+|--|&&|\|\||->|\.\.\.|##|[~?:;,.#(){}\[\]]")]
-    #[regex("<:|:>|<%|%>|%:")]
+    #[regex("<:|:>|<%|%>|%:|%:%:")]
     Punctuation,
     #[token("\n")]
     Newline,
@@ -131,6 +131,7 @@ fn undo_digraph(text: &str) -> &str {
         "<%" => "{",
         "%>" => "}",
         "%:" => "#",
+        "%:%:" => "##",
         other => other,
     }
 }

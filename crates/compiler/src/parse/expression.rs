@@ -66,6 +66,9 @@ impl Parser<'_> {
     }
 
     fn arms(&mut self, condition: Expression) -> Fallible<Expression> {
+        if self.is_at(":") {
+            return Err(self.report(limits::lacks(self.peek().span, "`?:` with nothing between")));
+        }
         let yes = self.nested(Self::expression)?;
         self.expect(":")?;
         let (start, no) = (condition.span, self.nested(Self::conditional)?);

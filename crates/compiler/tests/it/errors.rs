@@ -16,6 +16,7 @@ use crate::{CONVENTIONS, assert_one_error, in_main, try_compile, try_compile_all
 #[case("int g(void) { return 1; }", "nested functions")]
 #[case("struct __attribute__((packed)) q { char c; int i; };", "packed structs")]
 #[case("x = ({ return 1; 2; });", "jumping into or out of")]
+#[case("x = x ?: 1;", "`?:` with nothing between")]
 #[case("goto *p;", "a computed `goto`")]
 #[case("here: p = &&here;", "a computed `goto`")]
 #[case("\n#include <windows.h>\n", "DOS and Windows")]

@@ -69,3 +69,10 @@ fn a_struct_is_copied_through_a_pointer_that_is_loaded_once() {
     // Once for the copy, and once as the result.
     assert_eq!(loads.count(), 2);
 }
+
+#[rstest]
+#[case::line_marker("# 40 \"other.c\" 2\n_Static_assert(__LINE__ == 40, \"\");")]
+#[case::digraph("%:define JOIN(a, b) a %:%: b\n_Static_assert(JOIN(1, 2) == 12, \"\");")]
+fn rare_forms_of_the_preprocessor_are_obeyed(#[case] text: &str) {
+    assert_eq!(try_compile(text, "mips-o32").err(), None);
+}
