@@ -255,7 +255,77 @@ const SEARCHES: &[&str] = &[
      int f(int *g, int n) { int runs = 0; for (int at = 0; at < n; at++) if (g[at]) { runs++; fill(g, n, at); } return runs; }",
     &["[0, 0], 2", "[1, 1, 1, 0, 1, 0, 1, 1, 0, 1], 10"]
 )]
+#[case::refusing_what_is_too_large(
+    "int f(int n) { return n > 7 ? -99 : n ? n * f(n - 1) : 1; }",
+    &["0", "5", "20"]
+)]
+#[case::an_index_that_happens_to_end_on_the_result(
+    "int f(int *a, int n, int k) {
+         int pivot = a[n - 1], i = 0;
+         for (int j = 0; j < n - 1; j++) if (a[j] < pivot) { int was = a[i]; a[i++] = a[j]; a[j] = was; }
+         a[n - 1] = a[i];
+         a[i] = pivot;
+         return i == k ? pivot : k < i ? f(a, i, k) : f(a + i + 1, n - i - 1, k - i - 1);
+     }",
+    &["[9, 3, 7, 1, 8, 2, 6, 5], 8, 0", "[9, 3, 7, 1, 8, 2, 6, 5], 8, 3", "[1, 2, 9, 4, 3, 5], 6, 4"]
+)]
+#[case::halving_in_a_loop(
+    "int f(int n) { int half = 0; if (!n) return 0; for (; n > 1; n -= 2) half++; return n + f(half); }",
+    &["1", "15", "23"]
+)]
 fn honest_recursion_passes(#[case] program: &str, #[case] arguments: &[&str]) {
+    assert_passes(program, arguments);
+}
+
+#[rstest]
+#[case::only_base_cases("int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }", &["0", "1"])]
+#[case::two_digits("int f(int n) { return n < 10 ? n : n % 10 + f(n / 10); }", &["12", "17", "5"])]
+#[case::one_item("int f(int *a, int n) { return n ? *a + f(a + 1, n - 1) : 0; }", &["[5], 1", "[7], 0"])]
+#[case::a_power_of_zero("int f(int b, int e) { return e ? b * f(b, e - 1) : 1; }", &["0, 3"])]
+#[case::exact_divisors(
+    "int f(int a, int b) { if (!b) return a; while (a >= b) a -= b; return f(b, a); }",
+    &["12, 4", "100, 10"]
+)]
+#[case::small_primes(
+    "int go(int n, int d) { return d * d > n || n % d && go(n, d + 2); }
+     int f(int n) { return n % 2 ? n > 1 && go(n, 3) : n == 2; }",
+    &["1", "2", "7", "8", "9"]
+)]
+#[case::short_palindromes(
+    "int same(char *a, char *b) { return a >= b || *a == *b && same(a + 1, b - 1); }
+     int f(char *s) { char *end = s; while (*end) end++; return same(s, end - 1); }",
+    &["\"aba\"", "\"hello\""]
+)]
+#[case::sorted_after_one_pass(
+    "void f(int *a, int n) {
+         for (int i = 1; i < n; i++) if (a[i - 1] > a[i]) { int was = a[i]; a[i] = a[i - 1]; a[i - 1] = was; }
+         if (n > 1) f(a, n - 1);
+     }",
+    &["[9, 1, 2, 3], 4"]
+)]
+fn easy_cases_do_not_count_against_it(#[case] program: &str, #[case] arguments: &[&str]) {
+    assert_passes(program, arguments);
+}
+
+#[rstest]
+#[case::a_loop("int f(int n) { int r = 1; while (n) r *= n--; return r; }", &["0", "1"])]
+#[case::a_table_for_the_cases(
+    "int t[] = {1, 1, 2, 6, 24, 120}; int f(int n) { return n < 6 ? t[n] : n * f(n - 1); }",
+    &["1", "5"]
+)]
+#[case::a_formula_for_the_cases(
+    "int f(int n) { return n < 8 ? n * (n + 1) / 2 : n + f(n - 1); }",
+    SMALL
+)]
+#[case::a_loop_for_the_cases(
+    "int f(int n) { if (n > 7) return n == 8 || n > 9 && f(n - 2); while (n > 1) n -= 2; return !n; }",
+    &["0", "6", "7"]
+)]
+fn harder_cases_do_not_excuse_other_means(#[case] program: &str, #[case] arguments: &[&str]) {
+    assert_fails(program, arguments, "without calling itself");
+}
+
+fn assert_passes(program: &str, arguments: &[&str]) {
     for row in rows(program, arguments) {
         assert_eq!(row["reason"], Value::Null, "{}", row["name"]);
     }
@@ -342,6 +412,15 @@ fn honest_recursion_passes(#[case] program: &str, #[case] arguments: &[&str]) {
 #[case::a_formula_after_asking_the_same(
     "int asked; int f(int n) { return asked++ < 3 ? f(n) : n * (n + 1) / 2; }",
     "without calling itself"
+)]
+#[case::a_formula_an_unused_call_and_a_token_call(
+    "int f(int n) { return n ? n * (n + 1) / 2 + 0 * f(n - 1) + f(0) : 0; }",
+    "only supplies a constant"
+)]
+#[case::straight_to_a_base_case("int f(int n) { return n < 2 ? !n : f(n % 2); }", "one call deep")]
+#[case::a_formula_for_every_other_input(
+    "int f(int n) { return !n ? 0 : n % 2 ? n + f(n - 1) : n * (n + 1) / 2; }",
+    "one call deep"
 )]
 fn anything_else_fails(#[case] program: &str, #[case] why: &str) {
     assert_fails(program, SMALL, why);
@@ -462,6 +541,10 @@ fn a_full_recursion_that_is_not_needed_fails(
      int f(int n) { return go(n, 0); }",
     &["4", "10", "30"]
 )]
+#[case::half_in_each_step(
+    "int f(int n) { if (n < 2) return n; int s = 0; for (int i = n / 2 + 1; i <= n; i++) s += i; return s + f(n / 2); }",
+    &["1", "5", "10"]
+)]
 fn a_few_recursive_steps_do_not_excuse_a_loop(#[case] program: &str, #[case] arguments: &[&str]) {
     assert_fails(program, arguments, "a loop does");
 }
@@ -520,6 +603,44 @@ fn each_call_that_a_program_makes_is_looked_at(#[case] answer: &str, #[case] pas
          int main(void) {{ for (int i = 1; i < 6; i++) printf(\"%d\\n\", f(i)); return 0; }}"
     );
     assert_eq!(grade(lab, "f.c", &program)["cases"][0]["passed"], passes);
+}
+
+#[rstest]
+#[case::a_pointer_that_is_only_tested(
+    "struct node *f(struct node *t, int key) { return !t || t->key == key ? t : f(key < t->key ? t->left : t->right, key); }",
+    "f(tree, 3) != 0",
+    "1"
+)]
+#[case::a_branch_that_only_a_later_node_takes(
+    "struct node *f(struct node *t, int key) {
+         if (t->key == key) return t->right ? t->right : t->left;
+         if (key < t->key) t->left = f(t->left, key); else t->right = f(t->right, key);
+         return t;
+     }",
+    "f(f(tree, 3), 1)->right == 0",
+    "1"
+)]
+#[case::a_result_that_goes_unused(
+    "int f(struct node *t) { if (!t) return 0; int l = f(t->left), r = f(t->right); if (l > r) return l + 1; return r + 1; }",
+    "(f(&(struct node){0, &(struct node){0, tree, 0}, 0}), f(tree))",
+    "3"
+)]
+fn a_program_may_recurse_on_a_tree(
+    #[case] function: &str,
+    #[case] use_of_it: &str,
+    #[case] output: &str,
+) {
+    let lab = format!(
+        "name = 'r'\naccept_c = true\nconventions = ['mips-o32']\n[rules]\nrecursive = ['f']
+        [[case]]\nname = 'a'\noutput = '{output}'"
+    );
+    let program = format!(
+        "#include <stdio.h>
+         struct node {{ int key; struct node *left, *right; }} tree[] = {{{{1, 0, tree + 1}}, {{2, 0, tree + 2}}, {{3}}}};
+         {function}
+         int main(void) {{ printf(\"%d\", {use_of_it}); return 0; }}"
+    );
+    assert_eq!(grade(&lab, "f.c", &program)["reason"], Value::Null);
 }
 
 #[rstest]

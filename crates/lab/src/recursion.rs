@@ -6,9 +6,11 @@
 //! - `growth`: an inner call matters, and no loop, table or formula takes over on other inputs.
 //! - `need`: the answers cannot be had with the inner calls cut out.
 //!
-//! Where the runs leave a doubt, the function passes.
+//! Where the cases are too easy to tell, `harder` ones decide. Where the runs leave a doubt, the
+//! function passes.
 
 mod growth;
+mod harder;
 mod need;
 mod record;
 mod runaway;
@@ -24,7 +26,7 @@ pub(crate) use self::runaway::runaway;
 pub(crate) use self::survey::Surveys;
 use self::tamper::Tamperer;
 pub(crate) use self::witness::Run;
-use self::witness::{Substitute, witnesses};
+use self::witness::{Substitute, Witness, witnesses};
 use crate::{Case, Lab};
 
 impl Lab {
@@ -51,9 +53,12 @@ impl Lab {
         if broken.count() * 2 >= runs.len() {
             return None;
         }
-        let (witnesses, mut tamperer) = (witnesses(&runs, position), Tamperer::new(position));
-        let substitute = growth::substitute(&witnesses, &mut tamperer)
-            .or_else(|| need::substitute(&witnesses, &mut tamperer))?;
+        let mut tamperer = Tamperer::new(position);
+        let substitute = match substitute(&witnesses(&runs, position), &mut tamperer) {
+            Some(_) if harder::acquit(&runs, &mut tamperer) => return None,
+            Some(substitute) => substitute,
+            None => harder::one_step(&runs, &mut tamperer)?,
+        };
         let (why, at, remark) = match substitute {
             Substitute::Nothing => {
                 ("it finds its answer without calling itself", entry, "it starts here")
@@ -71,6 +76,11 @@ impl Lab {
                 at,
                 "the answer is found without this call",
             ),
+            Substitute::OneStep(at) => (
+                "it never goes more than one call deep",
+                at,
+                "this call makes no further one, however large the input",
+            ),
             Substitute::Loop(at) => ("a loop does the work", at, "this repeats in place of a call"),
             Substitute::Table(at) => {
                 ("it looks its answer up", at, "this reads the answer ready-made")
@@ -85,4 +95,8 @@ impl Lab {
         }
         Some(error.help("call it for a smaller problem and build on that; a table, a loop or a jump back to its start is not recursion"))
     }
+}
+
+fn substitute(witnesses: &[Witness], tamperer: &mut Tamperer) -> Option<Substitute> {
+    growth::substitute(witnesses, tamperer).or_else(|| need::substitute(witnesses, tamperer))
 }

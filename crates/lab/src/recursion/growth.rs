@@ -10,6 +10,7 @@ use machine::{Address, Word};
 
 use super::record::is_trivial;
 use super::tamper::{Cut, StandIn, Tamperer};
+use super::variants::enlarged;
 use super::witness::{Substitute, Witness};
 
 struct Inquiry<'a> {
@@ -87,7 +88,7 @@ impl<'a> Inquiry<'a> {
             let is_larger = matched().any(|it| call.sizes != it.call.sizes);
             for repeated in &call.loops {
                 if is_foreign(&repeated.at) && (is_as_large || repeated.makes_result)
-                    || repeated.makes_result && !self.is_proven(index)
+                    || repeated.makes_result && repeated.accumulates && !self.is_proven(index)
                 {
                     return Some(Substitute::Loop(call.blame(repeated.at)));
                 }
@@ -95,14 +96,25 @@ impl<'a> Inquiry<'a> {
             let formula = call.ran.iter().find(|at| is_foreign(at)).filter(|_| call.may_be_formula);
             let ready_made =
                 call.lookup.map(Substitute::Table).or(formula.copied().map(Substitute::Formula));
+            // A program need not use every result that it asks for.
+            let is_asked_for = witness.run.case.call.is_some();
             if is_larger
                 && ready_made.is_some()
-                && (!witness.is_deep() && gets_only_constants(witness) || !self.is_proven(index))
+                && (!witness.is_deep() && gets_only_constants(witness)
+                    || is_asked_for && !self.is_proven(index))
+                && !self.is_refusal(witness)
             {
                 return ready_made;
             }
         }
         None
+    }
+
+    /// Whether the answer only says that the input is too large, as it does of a larger one.
+    fn is_refusal(&mut self, Witness { run, .. }: &Witness) -> bool {
+        let larger = enlarged(run.case).filter(|case| case.task() != run.case.task());
+        let larger = larger.and_then(|case| self.tamperer.rerun(run, &case, None));
+        larger.is_some_and(|it| it.answers == run.verdict.answers)
     }
 
     /// No recursion that matters goes deeper than one call. That is honest only if all the cases

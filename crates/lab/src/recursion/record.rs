@@ -38,6 +38,8 @@ pub(super) struct Repeated {
     pub at: Address,
     /// The last of the values that it gave is the real result.
     pub makes_result: bool,
+    /// It neither counts nor moves the case's data, which may end on the result by chance.
+    pub accumulates: bool,
     /// No other call runs it.
     pub is_in_one_inner_call: bool,
 }
@@ -46,6 +48,8 @@ pub(super) struct Repeated {
 pub(super) struct Trail {
     pub at: Address,
     pub values: Vec<Word>,
+    /// How often the last call to run it has.
+    pub runs: u32,
     /// It does not merely move them, as it might the case's own data.
     pub is_computed: bool,
 }

@@ -253,7 +253,13 @@ impl Survey {
             call.result.filter(|&it| !is_trivial(it) && handed.clone().all(|word| word != it));
         call.results.extend(call.result);
         call.has_real_result = real.is_some();
-        call.may_be_formula = real.is_some() && !case.arguments().iter().any(Datum::is_compound);
+        // Where memory is a few thousand words, any number may be an address.
+        let is_address = |word: Word| {
+            trial.assembled.program.backend().layout.has_bytes
+                && trial.calls.run.machine.word(word as Address).is_some()
+        };
+        call.may_be_formula = real.is_some_and(|it| is_direct || !is_address(it))
+            && !case.arguments().iter().any(Datum::is_compound);
         call.sizes = match is_direct {
             true => case.arguments().iter().map(Datum::size).collect(),
             false => vec![real.unwrap_or(0).unsigned_abs().into()],
@@ -264,11 +270,19 @@ impl Survey {
             if mark.has_repeated {
                 let makes_result = mark.has_varied && real.is_some() && mark.values[2] == real;
                 let is_in_one_inner_call = mark.ran_inside && mark.calls == 1;
-                call.loops.push(Repeated { at, makes_result, is_in_one_inner_call });
+                let is_counter =
+                    matches!(mark.values, [_, Some(was), Some(now)] if was.abs_diff(now) == 1);
+                let accumulates = !is_counter && (mark.is_computed || call.may_be_formula);
+                call.loops.push(Repeated { at, makes_result, accumulates, is_in_one_inner_call });
             }
             if self.keeps_trails {
                 let values = mark.values.into_iter().flatten().collect();
-                call.trails.push(Trail { at, values, is_computed: mark.is_computed });
+                call.trails.push(Trail {
+                    at,
+                    values,
+                    runs: mark.runs,
+                    is_computed: mark.is_computed,
+                });
             }
             if mark.ran_inside {
                 call.ran_inside.push(at);

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use machine::convention::{Integer, Layout, Rank};
 use machine::{Address, Machine, Observer, Place, Unobserved, Word};
 
-use super::record::{InnerCall, OuterCall};
+use super::record::InnerCall;
 use super::survey::{Surveys, arguments};
 use super::variants::sizes;
 use super::witness::Run;
-use crate::case::Answers;
 use crate::entered::Milestone;
 use crate::trial::{Ending, Trial};
+use crate::verdict::Verdict;
 use crate::{Case, CaseHost};
 
 /// For one function, so that a slow submission cannot hold up its class.
@@ -53,14 +53,6 @@ pub(super) enum StandIn {
     Own,
 }
 
-/// What comes of running a case again.
-#[derive(Default)]
-pub(super) struct Outcome {
-    /// None unless it has ended properly.
-    pub answers: Option<Answers>,
-    pub calls: Vec<OuterCall>,
-}
-
 impl StandIn {
     /// Larger than most results, and with room to add to it.
     pub fn far(layout: Layout) -> Word {
@@ -86,11 +78,15 @@ impl Tamperer {
         Self { position, effort: 0, has_succeeded: false }
     }
 
+    pub fn is_exhausted(&self) -> bool {
+        self.effort >= MOST_EFFORT
+    }
+
     /// Whether the case ends differently if `call` gives another result, or its work is undone.
     /// `outer` is the result of the outermost call. Past the limit of effort, it is taken to be as
     /// the calls before it were.
     pub fn matters(&mut self, run: &Run, call: &InnerCall, outer: Option<Word>) -> bool {
-        if self.effort >= MOST_EFFORT {
+        if self.is_exhausted() {
             return self.has_succeeded;
         }
         let matters = self.changes_the_end(run, call, outer) == Some(true);
@@ -138,15 +134,15 @@ impl Tamperer {
     }
 
     /// Runs `case`, which is like that of `run`, and surveys the function. None past the limit of effort.
-    pub fn rerun(&mut self, run: &Run, case: &Case, cut: Option<Cut>) -> Option<Outcome> {
+    pub fn rerun(&mut self, run: &Run, case: &Case, cut: Option<Cut>) -> Option<Verdict> {
         let Ok(mut trial) = Trial::start(case, run.assembled) else {
-            return Some(Outcome::default());
+            return Some(Verdict::default());
         };
         trial.max_steps = step_limit(run);
         let mut surveys = Surveys::new(&trial);
         surveys.keep_trails(self.position);
         let ending = loop {
-            if self.effort >= MOST_EFFORT {
+            if self.is_exhausted() {
                 return None;
             }
             let outcome = trial.advance(&mut surveys);
@@ -167,8 +163,8 @@ impl Tamperer {
             }
         };
         self.effort += trial.effort() + EFFORT_OF_A_COPY;
-        let calls = surveys.finish().swap_remove(self.position);
-        Some(Outcome { answers: trial.answers(&ending), calls })
+        let (answers, steps) = (trial.answers(&ending), trial.calls.run.steps());
+        Some(Verdict { answers, steps, outer_calls: surveys.finish(), ..Verdict::default() })
     }
 }
 
@@ -251,11 +247,11 @@ fn write(machine: &mut dyn Machine, place: Place, word: Word) {
 
 /// What to put in place of `result`. Sums notice any change, a maximum or a minimum only a value
 /// beyond the `outer` result, and truth values only 0 and 1. A function with a larger result does
-/// not build on an inner one by testing it for 0.
+/// not build on an inner one by testing it for 0, but may hand it on to a caller that does.
 fn others(result: Word, outer: Option<Word>, layout: Layout) -> Vec<Word> {
     let (result, outer) = (i64::from(result), i64::from(outer.unwrap_or(result)));
     let mut near = vec![result + 1, result - 1, outer + 1, outer - 1, result + 1009, result - 1009];
-    match outer.abs() <= 1 || result <= 0 {
+    match outer.abs() <= 1 || result <= 0 || result == outer {
         true => near.insert(0, 0),
         false => near.retain(|&other| other > 0),
     }

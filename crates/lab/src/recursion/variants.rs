@@ -1,5 +1,5 @@
-//! Cases like a lab's own, each with one value changed. They have no right answers, and serve only
-//! to compare a program with itself.
+//! Cases like a lab's own, larger or with one value changed. They have no right answers, and serve
+//! only to compare a program with itself.
 
 use crate::Case;
 use crate::datum::Datum;
@@ -16,13 +16,36 @@ pub(super) fn sizes(case: &Case) -> Vec<i128> {
     case.arguments().iter().map(Datum::size).chain(lines).collect()
 }
 
-pub(super) fn variants(case: &Case) -> Vec<Case> {
-    let mut original = case.clone();
-    let values: i128 =
-        inputs(&mut original).filter(|it| it.is_compound()).map(|it| it.size()).sum();
-    if values + case.input.len() as i128 > MOST_VALUES {
-        return Vec::new();
+/// A copy of `case` to change, unless it is too large.
+fn copy(case: &Case) -> Option<Case> {
+    let mut copy = case.clone();
+    let values: i128 = inputs(&mut copy).filter(|it| it.is_compound()).map(|it| it.size()).sum();
+    (values + case.input.len() as i128 <= MOST_VALUES).then_some(copy)
+}
+
+/// With every input at least three times as large, so that a length still fits its list.
+pub(super) fn enlarged(case: &Case) -> Option<Case> {
+    // Mirrored, so that a comparison of its ends goes on to the middle.
+    let longer = |text: &str| String::from_iter(text.chars().chain(text.chars().rev())).repeat(2);
+    let mut case = copy(case)?;
+    for value in inputs(&mut case) {
+        match value {
+            Datum::Number(number) => *number *= 3,
+            Datum::Text(text) => *text = longer(text),
+            Datum::List(items) => *items = [&items[..]; 3].concat(),
+            _ => {}
+        }
     }
+    let line = |line: &str| match line.trim().parse::<i32>() {
+        Ok(number) => format!("{}\n", 3 * i64::from(number)),
+        Err(_) => longer(line) + "\n",
+    };
+    case.input = case.input.lines().map(line).collect();
+    Some(case)
+}
+
+pub(super) fn variants(case: &Case) -> Vec<Case> {
+    let Some(mut original) = copy(case) else { return Vec::new() };
     // One argument may be what is looked for in another.
     let sought = case.arguments().iter().filter(|it| matches!(it, Datum::Number(_)));
     let mut items: Vec<_> = sought.map(Datum::size).collect();

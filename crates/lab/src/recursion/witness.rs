@@ -26,6 +26,8 @@ pub(super) enum Substitute {
     Token(Address),
     /// The inner call here only gives back an argument.
     Echo(Address),
+    /// The inner call here never makes another.
+    OneStep(Address),
     Loop(Address),
     Table(Address),
     /// The code here, which no recursion runs, finds the answer.
