@@ -90,6 +90,28 @@ fn canvass_export_is_filled_in_one_column(#[case] names: [&str; 3]) {
     assert_eq!(sandbox.read("out.csv"), with_scores(EXPORT, ["10.00", "30.00"]));
 }
 
+#[rstest]
+#[case("\"3.000,00\"", "\"1000,00\"", "out of 3000")]
+#[case("\"3,000.00\"", "1000.00", "out of 3000")]
+#[case("30", "10.00", "out of 30")]
+#[case("", "1.00", "in the lab's own points")]
+fn a_third_of_the_points_is_a_third_of_the_maximum(
+    #[case] maximum: &str,
+    #[case] third: &str,
+    #[case] told: &str,
+) {
+    let sheet = format!("student,id,Twice (1)\nPoints\u{a0}Possible,,{maximum}\nBo Li,7,");
+    let done = sandbox(&[("7.s", IDENTITY)], &sheet).run(FILL).tells(told);
+    assert_eq!(done.text(), format!("{sheet}{third}\n"));
+}
+
+#[test]
+fn a_file_named_on_macos_finds_its_student() {
+    let files = [("A\u{30a}sa O\u{308}st.s", RIGHT), ("bo.s", IDENTITY)];
+    let done = sandbox(&files, with_scores(WORKSHEET, ["", ""])).run(FILL);
+    assert_eq!(done.text(), with_scores(WORKSHEET, ["3.33", "10.00"]));
+}
+
 #[test]
 fn anonymous_work_on_canvas_gives_no_sheet_that_looks_filled_in() {
     let files = [("anon_aB3dE_501_t.s", RIGHT), ("LATE_anon_Zk9Qx_503_t.s", WRONG)];
@@ -118,6 +140,13 @@ fn two_submissions_for_one_student_fill_nothing() {
 #[rstest]
 #[case("name,score\nBo Li,3\n", "", "neither Moodle's")]
 #[case("", "", "neither Moodle's")]
+#[case(
+    "Identifier,Grade,Maximum grade\nParticipant 7,,3.00\nTotal,,\n",
+    "",
+    "row 3 starts with `Total`"
+)]
+#[case("Identifier,Grade,Maximum grade\nParticipant 7,,#REF!\n", "", "`#REF!`, is no number")]
+#[case("Identifier,Grade,Maximum grade\nParticipant 7,,\n", "", "is no number")]
 #[case("Identifier,Full name,Grade,Scale\nParticipant 7,Bo Li,,Pass\n", "", "graded in points")]
 #[case(WORKSHEET, "-o sheet.csv", "would overwrite")]
 fn a_sheet_that_cannot_be_filled_in_is_refused(

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use lab::report::Row;
-use syntax::text::{self, excerpt};
+use syntax::text::excerpt;
+use unicode_normalization::UnicodeNormalization;
 
 use super::class::{Handin, Shape};
 use super::entry::stem_and_extension;
@@ -18,9 +19,8 @@ pub struct Gradebook {
     platform: Shape,
     /// Where the scores go.
     column: usize,
-    /// What full marks are there, if the sheet says.
-    maximum: Option<f64>,
-    has_decimal_comma: bool,
+    /// Of 0 points, if the sheet has no scale.
+    maximum: Maximum,
     students: Vec<Student>,
 }
 
@@ -36,9 +36,9 @@ struct Student {
     is_late: bool,
 }
 
-/// A name without its case and punctuation.
+/// A name without its case and punctuation. macOS spells an accent as a character of its own.
 fn key(name: &str) -> String {
-    name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.nfc().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// "Lovelace, Ada" and "Ada Lovelace" in both orders, and an address with and without its domain.
@@ -49,11 +49,23 @@ fn keys(cell: &str) -> Vec<String> {
     [Some(key(cell)), swapped, user].into_iter().flatten().filter(|it| !it.is_empty()).collect()
 }
 
-fn number(cell: &str) -> Option<f64> {
-    let cell = cell.trim();
-    let has_point = cell.contains('.');
-    let number: f64 = cell.replace(',', if has_point { "" } else { "." }).parse().ok()?;
-    Some(number).filter(|it| it.is_finite() && *it > 0.0)
+/// Full marks, as a sheet writes them.
+struct Maximum {
+    points: f64,
+    decimal_mark: char,
+}
+
+impl Maximum {
+    /// The last mark is the decimal one, since both platforms write two decimals.
+    fn read(cell: &str) -> Result<Self, String> {
+        let decimal_mark = cell.chars().rfind(|&it| it == '.' || it == ',').unwrap_or('.');
+        let (whole, fraction) = cell.rsplit_once(decimal_mark).unwrap_or((cell, "0"));
+        let whole = whole.replace(|it: char| it == '.' || it == ',' || it.is_whitespace(), "");
+        match format!("{whole}.{fraction}").parse() {
+            Ok(points @ 0.0..=f64::MAX) if !cell.is_empty() => Ok(Self { points, decimal_mark }),
+            _ => Err(format!("its maximum grade, `{}`, is no number", excerpt(cell, 100))),
+        }
+    }
 }
 
 impl Gradebook {
@@ -69,8 +81,9 @@ impl Gradebook {
             false => Sheet::parse(&bytes),
         });
         let sheet = sheet.map_err(|error| Failure::file("read", path, error))?;
-        let is_canvas = ["Student", "LastName"].iter().any(|it| sheet.cell(0, 0).contains(it))
-            && sheet.column("ID").is_some();
+        let is_canvas =
+            ["student", "lastname"].iter().any(|it| key(&sheet.cell(0, 0)).contains(it))
+                && sheet.column("ID").is_some();
         let book =
             if is_canvas { Self::canvas(sheet, wanted, lab) } else { Self::moodle(sheet, wanted) };
         book.map_err(|why| Failure::file("fill in", path, why))
@@ -80,7 +93,7 @@ impl Gradebook {
     /// above the students has the points that are possible.
     fn canvas(sheet: Sheet, wanted: Option<&str>, lab: &str) -> Result<Self, String> {
         let id_column = sheet.column("ID").unwrap_or(1);
-        let points = sheet.body().find(|&line| sheet.cell(line, 0).contains("Points Possible"));
+        let points = sheet.body().find(|&line| key(&sheet.cell(line, 0)) == "pointspossible");
         let points_of = |column| points.map(|line| sheet.cell(line, column)).unwrap_or_default();
         let is_assignment = |&column: &usize| {
             let heading = sheet.cell(0, column);
@@ -90,6 +103,7 @@ impl Gradebook {
         };
         let assignments: Vec<_> = sheet.columns().filter(is_assignment).collect();
         let column = match (wanted, &assignments[..]) {
+            (_, []) => return Err("no heading is an assignment's, as `Lab 3 (42)` is".into()),
             (None, &[only]) => only,
             _ => choose(&sheet, &assignments, wanted.unwrap_or(lab), wanted.is_some())?,
         };
@@ -113,15 +127,8 @@ impl Gradebook {
         };
         let students = sheet.body().map(student).filter(|it| !it.id.is_empty()).collect();
         let possible = points_of(column);
-        let has_decimal_comma = possible.contains(',') && !possible.contains('.');
-        Ok(Self {
-            platform: Shape::Canvas,
-            column,
-            maximum: number(&possible),
-            has_decimal_comma,
-            students,
-            sheet,
-        })
+        let maximum = Maximum::read(if possible.is_empty() { "0" } else { &possible })?;
+        Ok(Self { platform: Shape::Canvas, column, maximum, students, sheet })
     }
 
     /// Its headings are in the teacher's language, but its order is fixed: "Participant 123" comes
@@ -135,14 +142,20 @@ impl Gradebook {
         let lines: Vec<_> = sheet.body().filter(|&line| !sheet.cell(line, 0).is_empty()).collect();
         let is_maximum = |&column: &usize| {
             let first = sheet.cell(lines[0], column);
-            number(&first).is_some()
+            Maximum::read(&first).is_ok_and(|it| it.points > 0.0)
                 && first.contains(['.', ','])
                 && lines.iter().all(|&line| sheet.cell(line, column) == first)
         };
-        if lines.is_empty() || lines.iter().any(|&line| id_of(line).is_none()) {
-            return Err(
-                "it is neither Moodle's grading worksheet nor Canvas's gradebook export".into()
-            );
+        let stranger = lines.iter().find(|&&line| id_of(line).is_none());
+        if lines.is_empty() || stranger.is_some() {
+            let why = stranger.map_or("it has no students".into(), |&line| {
+                let cell = excerpt(&sheet.cell(line, 0), 100);
+                format!("row {} starts with `{cell}`, not as `Participant 7` does", line + 1)
+            });
+            return Err(format!(
+                "it is neither Moodle's grading worksheet nor Canvas's gradebook export: {why}
+help: give the sheet as it was downloaded, with its headings in the first row"
+            ));
         }
         let maximum_column =
             sheet.column("Maximum grade").or_else(|| sheet.columns().rfind(is_maximum));
@@ -156,7 +169,8 @@ impl Gradebook {
                 );
             }
         };
-        let maximum = maximum_column.map(|column| sheet.cell(lines[0], column)).unwrap_or_default();
+        let maximum = maximum_column.map_or("0".into(), |column| sheet.cell(lines[0], column));
+        let maximum = Maximum::read(&maximum)?;
         let student = |&line: &usize| {
             let is_blind = sheet.column("Status") == Some(1);
             let status =
@@ -171,15 +185,7 @@ impl Gradebook {
             }
         };
         let students = lines.iter().map(student).collect();
-        let has_decimal_comma = maximum.contains(',') && !maximum.contains('.');
-        Ok(Self {
-            platform: Shape::Moodle,
-            column,
-            maximum: number(&maximum),
-            has_decimal_comma,
-            students,
-            sheet,
-        })
+        Ok(Self { platform: Shape::Moodle, column, maximum, students, sheet })
     }
 
     /// Refuses a class that no sheet can take.
@@ -224,18 +230,19 @@ help: enter the scores from `--format csv` in SpeedGrader, or switch anonymous g
             ));
         }
         let heading = excerpt(&self.sheet.cell(0, self.column), 100);
-        let scale = self.maximum.map_or(String::new(), |maximum| format!(", out of {maximum}"));
-        notes.push(format!("the scores are in the column `{heading}`{scale}"));
+        let scale = match self.maximum.points {
+            0.0 => "in the lab's own points, as the sheet gives no maximum".into(),
+            points => format!("out of {points}"),
+        };
+        notes.push(format!("the scores are in the column `{heading}`, {scale}"));
         notes
     }
 
     fn score(&self, row: &Row) -> String {
         let (score, most) = (row.grade.score.as_f64(), row.grade.max_score.as_f64());
-        let scaled = match self.maximum {
-            Some(maximum) if most > 0.0 => score / most * maximum,
-            _ => score,
-        };
-        format!("{scaled:.2}").replace('.', if self.has_decimal_comma { "," } else { "." })
+        let Maximum { points, decimal_mark } = self.maximum;
+        let scaled = if points > 0.0 && most > 0.0 { score / most * points } else { score };
+        format!("{scaled:.2}").replace('.', &decimal_mark.to_string())
     }
 
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
@@ -265,7 +272,7 @@ fn choose(
         (&[column], _) | ([], &[column]) => Ok(column),
         _ => {
             let names: Vec<_> = headings().map(|(_, heading)| heading).collect();
-            let names = text::excerpt(&names.join("`, `"), 1000);
+            let names = excerpt(&names.join("`, `"), 1000);
             Err(format!("say with `--column` which of these is the lab's: `{names}`"))
         }
     }
