@@ -80,6 +80,12 @@ const INCLUDER: &str = ".include \"lib.s\"\n.globl main\nmain: li $v0, 10\nsysca
 #[case::one_late_file(&[("ada.s", RIGHT), ("bob.s", WRONG), ("late/di.s", RIGHT)], "ada.s 1, bob.s 0, late/di.s 1")]
 #[case::sections_of_any_name(&[("red/ada.s", RIGHT), ("red/bob.s", BROKEN), ("tan/di.s", RIGHT), ("tan/ed.s", RIGHT)],
     "red/ada.s 1, red/bob.s 0, tan/di.s 1, tan/ed.s 1")]
+#[case::a_series_of_sections(&[("Group A/ada.s", RIGHT), ("Group A/bob.s", WRONG), ("Group B/cy.s", RIGHT)],
+    "Group A/ada.s 1, Group A/bob.s 0, Group B/cy.s 1")]
+#[case::a_series_with_like_names(&[("1/twice_al.s", RIGHT), ("1/twice_alice.s", WRONG), ("2/twice_bo.s", RIGHT)],
+    "1/twice_al.s 1, 1/twice_alice.s 0, 2/twice_bo.s 1")]
+#[case::a_series_of_teams(&[("Group 1/twice.s", RIGHT), ("Group 1/lecture.s", BROKEN), ("Group 2/double.s", WRONG)], "Group 1 1, Group 2 0")]
+#[case::numbered_attempts(&[("ada/attempt1/t.s", RIGHT), ("ada/attempt2/t.s", WRONG), ("bob/attempt1/t.s", RIGHT)], "ada 0, bob 1")]
 #[case::attempts(&[("ada/work/t.s", RIGHT), ("ada/work copy/t.s", RIGHT), ("bob/sum.s", RIGHT), ("bob/sum2.s", BROKEN),
     ("cy/double.s", RIGHT), ("cy/lecture.s", BROKEN)], "ada 1, bob 1, cy 1")]
 #[case::projects(&[("a/src/t.s", RIGHT), ("a/tests/main.s", DRIVER), ("b/mine/t.s", WRONG)], "a 1, b 0")]
@@ -157,6 +163,16 @@ fn an_answer_that_is_not_graded_is_named() {
     let sandbox = sandbox.with("a/t.s", BROKEN).with("a/u.s", RIGHT);
     let results = sandbox.run("test lab.toml a --format gradescope").json();
     assert!(results["output"].as_str().unwrap().contains(broken), "{results}");
+}
+
+#[test]
+fn a_program_for_another_exercise_is_no_other_answer() {
+    let lab = "name = 'l'\nfile = 'sort.s'\n[[case]]\nname = 'a'\noutput = ''";
+    let sandbox = ["sort.s", "sort2.s", "tree.s"].iter().fold(Sandbox::new(), |sandbox, name| {
+        sandbox.with(&format!("ada/{name}"), format!("main: li $v0, 10\nsyscall # {name}"))
+    });
+    let done = sandbox.with("lab.toml", lab).run("test lab.toml ada --single").prints("`sort2.s`");
+    assert!(!done.text().contains("tree.s"), "{}", done.text());
 }
 
 #[test]

@@ -191,6 +191,21 @@ impl Lab {
         own.map(|source| self.answered_in(source)).unwrap_or_default()
     }
 
+    /// The files that could be taken for the answer. Where the lab asks for a whole program by its
+    /// `file`, and gets it, the programs under other names are for other exercises.
+    pub fn answers_in<'a>(&self, submission: &'a Submission) -> Vec<&'a File> {
+        let mut files: Vec<_> =
+            submission.files.iter().filter(|file| !self.answered_by(file).is_empty()).collect();
+        if let Some(preferred) = &self.preferred_file
+            && self.functions_asked().next().is_none()
+            && files.iter().any(|file| stem(&file.path).eq_ignore_ascii_case(stem(preferred)))
+        {
+            let wanted = stem(preferred).to_lowercase();
+            files.retain(|file| stem(&file.path).to_lowercase().contains(&wanted));
+        }
+        files
+    }
+
     fn answered_in(&self, source: &Source) -> HashSet<&str> {
         if self.functions_asked().next().is_some() {
             return self.functions_asked().filter(|name| defines(source, name)).collect();

@@ -63,8 +63,9 @@ pub(crate) fn recency(path: &str) -> i32 {
     if has(OLD) || is_copy { -1 } else { has(NEW).into() }
 }
 
-/// The 2 of `fact_v2.s` or `v2/fact.s`.
+/// The 2 of `fact_v2.s`, `v2/fact.s` or `attempt2/fact.s`.
 pub(crate) fn version(path: &str) -> Option<u32> {
-    let mut words = path.rsplit(|it: char| !it.is_alphanumeric());
-    words.find_map(|word| word.strip_prefix(['v', 'V'])?.parse().ok())
+    const MARKS: &[&str] = &["v", "version", "attempt", "try"];
+    let number = |word: &str| MARKS.iter().find_map(|mark| word.strip_prefix(mark)?.parse().ok());
+    path.to_lowercase().rsplit(|it: char| !it.is_alphanumeric()).find_map(number)
 }

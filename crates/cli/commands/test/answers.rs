@@ -23,16 +23,17 @@ pub fn quoted_names(text: &str) -> Vec<String> {
 /// A note for each answer in the `submission` that had no part in its `grade`.
 pub fn not_graded(lab: &Lab, submission: &Submission, grade: &Grade) -> Vec<String> {
     const MOST_ASSEMBLED: usize = 20;
-    let is_answer = |file: &&File| !lab.answered_by(file).is_empty();
     let quoted = |file: &File| file.source.as_ref().map(|it| quoted_names(it.text())).ok();
     let last_part = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
     let shown = |file: &File| format!("`{}`", excerpt(&file.path, 200));
-    let (graded, mut others): (Vec<_>, Vec<_>) = submission.files.iter().partition(|file| {
+    let is_graded = |file: &&File| {
         file.source.as_ref().is_ok_and(|it| grade.files.iter().any(|name| name == it.name()))
-    });
+    };
+    let graded: Vec<_> = submission.files.iter().filter(is_graded).collect();
     let included = graded.iter().filter_map(|file| quoted(file)).flatten();
     let included: HashSet<_> = included.map(|path| last_part(&path)).collect();
-    others.retain(|file| is_answer(file) && !included.contains(&last_part(&file.path)));
+    let mut others = lab.answers_in(submission);
+    others.retain(|file| !is_graded(file) && !included.contains(&last_part(&file.path)));
 
     if graded.is_empty() {
         let names: Vec<_> = others.into_iter().map(shown).collect();

@@ -24,7 +24,8 @@ static TEACHERS: LazyLock<Regex> = LazyLock::new(|| {
 static PARTS: LazyLock<Regex> = LazyLock::new(|| {
     names(
         r"src|source|code|asm|lib|include|tests?|docs?|old|new|backup|final|build|bin|out|output
-        |images?|screenshots?|report|notes?|(part|ex|exercise|task|problem|question|q|v)[-_\s]?\d\d?",
+        |images?|screenshots?|report|notes?
+        |(part|ex|exercise|task|problem|question|q|v|version|attempt|try)[-_\s]?\d\d?",
     )
 });
 /// Files that are nobody's answer, not even in a wrong format.
@@ -50,6 +51,9 @@ static VERSIONS: LazyLock<Regex> = LazyLock::new(|| {
         |(lab|hw|homework|assignment)[^a-z]*[a-z]?|[a-z]|\d\d?",
     )
 });
+
+/// One of a series, such as `Group A` or `lab2`. What comes before the letter or number is captured.
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| names(r"(.*[-_\s]|)[a-z]|(\D*)\d\d?"));
 
 pub fn is_paper(entry: &Entry) -> bool {
     !entry.is_work() && PAPERS.is_match(entry.path.rsplit('/').next().unwrap_or_default())
@@ -85,6 +89,16 @@ impl Item {
 
     fn stem(&self) -> &str {
         if self.is_folder { &self.name } else { stem_and_extension(&self.name).0 }
+    }
+
+    /// The `Group ` of a folder `Group A`.
+    fn series(&self) -> Option<&str> {
+        let parts = NUMBERED.captures(&self.name).filter(|_| self.is_folder)?;
+        Some(parts.get(1).or(parts.get(2))?.as_str())
+    }
+
+    fn may_be_person(&self) -> bool {
+        ![&PARTS, &VERSIONS, &TEACHERS].iter().any(|names| names.is_match(self.stem()))
     }
 }
 
@@ -199,9 +213,9 @@ impl Sorter<'_> {
         for member in insides.iter().flatten() {
             *uses.entry(member.stem().to_lowercase()).or_default() += 1;
         }
+        let is_unique = |member: &&Item| uses[&member.stem().to_lowercase()] == 1;
         let (mut groups, mut doubtful, mut doubtful_students) = (HashSet::new(), Vec::new(), 0);
         for (index, (item, inside)) in items.iter().zip(&insides).enumerate() {
-            let is_unique = |member: &&Item| uses[&member.stem().to_lowercase()] == 1;
             let unique: Vec<_> = inside.iter().filter(is_unique).collect();
             if SECTIONS.is_match(&item.name) && item.has_work() {
                 let members = self.members(&item.entries, true);
@@ -225,16 +239,41 @@ impl Sorter<'_> {
         if doubtful_students > 2.max(items.len() - doubtful.len()) {
             groups.extend(doubtful);
         }
+        // `Group A` and `Group B` are both sections, or both teams.
+        let mut series: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, item) in items.iter().enumerate() {
+            item.series().into_iter().for_each(|name| series.entry(name).or_default().push(index));
+        }
+        for folders in series.into_values().filter(|folders| folders.len() > 1) {
+            let mut members = folders.iter().flat_map(|&index| &insides[index]);
+            if members.all(|it| is_unique(&it) && it.may_be_person())
+                && folders.iter().any(|&index| self.answer_alike(&insides[index]))
+            {
+                groups.extend(folders.into_iter().filter(|&index| items[index].has_work()));
+            }
+        }
         groups
+    }
+
+    /// Whether two of the `members` answer the same thing, and none is named only for what it answers.
+    fn answer_alike(&self, members: &[Item]) -> bool {
+        let (mut parts, mut is_repeated) = (HashSet::new(), false);
+        for member in members {
+            for part in answered(self.lab, &member.entries) {
+                if member.stem().eq_ignore_ascii_case(part) {
+                    return false;
+                }
+                is_repeated |= !parts.insert(part);
+            }
+        }
+        is_repeated
     }
 
     /// Those of a `folder`'s `members` that answer the same thing, and are not named as one
     /// person's attempts at it.
     fn rivals<'a>(&self, folder: &Item, mut members: Vec<&'a Item>) -> Vec<&'a Item> {
         let stem = |item: &Item| item.stem().to_lowercase();
-        let kinds = [&PARTS, &VERSIONS, &TEACHERS];
-        members.retain(|it| !kinds.iter().any(|names| names.is_match(it.stem())));
-        members.retain(|it| !stem(it).starts_with(&stem(folder)));
+        members.retain(|it| it.may_be_person() && !stem(it).starts_with(&stem(folder)));
         // `fact2.s` is another `fact.s`.
         members.sort_by_cached_key(|it| stem(it));
         members.dedup_by(|later, earlier| stem(later).starts_with(&stem(earlier)));
