@@ -233,7 +233,7 @@ fn a_save_that_fails_is_not_said_to_be_missing(#[case] body: &str) {
         "main: jal f\nli a7, 10\necall\nf: addi sp, sp, -4\n{body}\naddi sp, sp, 4\nret\ng: ret"
     );
     let message = findings("p.s", &text, "")[0]["message"].to_string();
-    assert!(message.contains("before the whole of it was stored"), "{message}");
+    assert!(message.contains("before an `sw` stored it in the frame"), "{message}");
 }
 
 #[rstest]
@@ -254,4 +254,94 @@ fn a_function_that_another_runs_on_into_is_no_mere_label() {
         out: lw $ra, ($sp); addi $sp, $sp, 4; jr $ra";
     assert_eq!(column(&findings("p.s", text, ""), "rule"), json!(["missing-return"]));
     assert_eq!(findings("p.s", text, "--allow missing-return"), [] as [Value; 0]);
+}
+
+/// What `check` prints, on either stream. In `text`, `|` ends a line.
+fn report(text: &str) -> String {
+    let done = Sandbox::new().with("p.s", text.replace('|', "\n")).run("check p.s");
+    done.text() + &done.stderr
+}
+
+const CALLS_F: &str = "main: li a0, 2|jal f|li a7, 10|ecall";
+
+#[rstest]
+#[case::too_small(
+    "addi sp, sp, -8|sw ra, 8(sp)|addi sp, sp, 8",
+    "the frame has 8 bytes after this"
+)]
+#[case::wrong_sign(
+    "addi sp, sp, 8|sw ra, 4(sp)|addi sp, sp, -8",
+    "`sp` 8 bytes above where the call began"
+)]
+#[case::freed(
+    "addi sp, sp, -4|sw s0, 0(sp)|addi sp, sp, 4|lw s0, 0(sp)",
+    "the frame is freed here"
+)]
+#[case::never_made("sw ra, 0(sp)", "has no frame on this path")]
+#[case::counted_in_words("addi sp, sp, -8|sw ra, 1(sp)", "the stack counts in bytes")]
+fn an_access_past_the_frame_is_told_with_its_size(#[case] body: &str, #[case] said: &str) {
+    let report = report(&format!("{CALLS_F}|f: {body}|ret"));
+    assert!(report.contains(said), "{report}");
+}
+
+#[rstest]
+#[case::single(
+    "fcvt.s.w fs0, a0|fdiv.s fs0, fs0, fs0|fneg.s fs0, fs0",
+    "returns with -1.0 in `fs0`"
+)]
+#[case::double("fcvt.d.w fs0, a0", "returns with 2.0 in `fs0`")]
+fn a_finding_shows_a_float_as_one(#[case] body: &str, #[case] said: &str) {
+    let report = report(&format!("{CALLS_F}|f: {body}|ret"));
+    assert!(report.contains(said), "{report}");
+}
+
+#[rstest]
+#[case::branch_to_the_end("f: bgtz a0, done|ret|done:", 5)]
+#[case::empty_base_case(
+    "f: li t0, 0|bne a0, t0, more|more: addi sp, sp, -4|sw ra, 0(sp)|addi a0, a0, -1|jal f\
+    |lw ra, 0(sp)|addi sp, sp, 4|ret",
+    6
+)]
+#[case::called_base_case(
+    "f: bgtz a0, more|jal base|more: addi sp, sp, -4|sw ra, 0(sp)|addi a0, a0, -1|jal f\
+    |lw ra, 0(sp)|addi sp, sp, 4|ret|base: ret",
+    6
+)]
+fn a_missing_return_is_found_behind_a_branch(#[case] function: &str, #[case] line: u32) {
+    let found = findings("p.s", &format!("{CALLS_F}|{function}").replace('|', "\n"), "");
+    assert_eq!(column(&found, "rule"), json!(["missing-return"]));
+    assert_eq!(column(&found, "line"), json!([line]));
+}
+
+#[test]
+fn a_recursion_through_an_inner_label_skips_the_prologue() {
+    let report = report(&format!(
+        "{CALLS_F}|f: addi sp, sp, -4|sw ra, 0(sp)|bnez a0, more|j done|more: addi a0, a0, -1|jal more\
+        |done: lw ra, 0(sp)|addi sp, sp, 4|ret"
+    ));
+    assert!(report.contains("a call skips the first 4 instructions of `f`"), "{report}");
+}
+
+#[rstest]
+#[case::riscv("sw 8(sp), ra|ecall", "`sw t0, 4(sp)`")]
+#[case::mips("sw 8($sp), $ra|syscall", "`sw $t0, 4($sp)`")]
+fn a_store_with_its_operands_turned_round(#[case] text: &str, #[case] said: &str) {
+    assert!(report(text).contains(said), "{}", report(text));
+}
+
+#[rstest]
+#[case::bare_label("done", Some("`f` runs on into `g`"))]
+#[case::tail_call("g", None)]
+#[case::by_its_other_name("g_prologue", None)]
+fn a_branch_to_the_next_function(#[case] label: &str, #[case] said: Option<&str>) {
+    let report = report(&format!(
+        "main: jal g|li a0, 1|jal f|li a7, 10|ecall|f: bnez a0, {label}|ret|done:|g:|g_prologue: ret"
+    ));
+    assert!(report.contains(said.unwrap_or("no findings")), "{report}");
+}
+
+#[test]
+fn a_jump_for_a_call_is_found_where_functions_are_declared() {
+    let text = ".ent main\nmain: j f\nli $v0, 10\nsyscall\n.end main\nf: li $v0, 1\njr $ra";
+    assert_eq!(column(&findings("p.s", text, "--dialect spim"), "line"), json!([2]));
 }

@@ -116,15 +116,39 @@ fn the_scope_vms_main_program_pops_too_much(
 #[case::change_undone("addi a1, a1, 1|mul a0, a0, a1", None)]
 #[case::second_result("add a0, a0, a1|li a1, 7", None)]
 #[case::wrong_register("lw t0, 4(sp)|mul t0, a0, t0", Some(("uninitialised", 15)))]
+#[case::second_register("lw t0, 4(sp)|mul a1, a0, t0", Some(("uninitialised", 15)))]
 #[case::by_way_of_another("lw t0, 4(sp)|mul t0, a0, t0|mv a0, t0", None)]
 #[case::restored_over("lw t0, 4(sp)|mul a0, a0, t0|lw a0, 0(sp)", Some(("uninitialised", 15)))]
 #[case::only_restored("lw a0, 0(sp)", None)]
+#[case::overwritten("lw a0, 0(sp)|mul a0, a0, a0", Some(("uninitialised", 14)))]
+#[case::moved_first("mv t0, a0|lw a0, 0(sp)|mul a0, a0, t0", None)]
+#[case::squared("mul a0, a0, a0", None)]
+#[case::not_wanted("lw a0, 0(sp)|lw t0, 4(sp)|mul a0, a0, t0", None)]
 fn a_recursion_loses_a_value(#[case] after: &str, #[case] expected: Option<(&str, u64)>) {
     let text = format!(
         "main: li a0, 2|li a1, 3|jal f|li a7, 10|ecall\
         |f: bnez a1, more|ret\
         |more: addi sp, sp, -12|sw ra, 8(sp)|sw a1, 4(sp)|sw a0, 0(sp)|addi a1, a1, -1|jal f\
         |{after}|lw ra, 8(sp)|addi sp, sp, 12|ret"
+    );
+    check("p.s", &text, expected);
+}
+
+/// What lies between the two recursive calls starts on line 14.
+#[rstest]
+#[case::reloaded("sw a0, 4(sp)|lw a0, 0(sp)|addi a0, a0, -2", None)]
+#[case::not_reloaded("sw a0, 4(sp)|addi a0, a0, -2", Some(("stale-register", 15)))]
+#[case::moved("mv t0, a0|addi a0, a0, -1|sw t0, 4(sp)", Some(("stale-register", 15)))]
+#[case::nested_on_purpose("sw zero, 4(sp)|addi a0, a0, -1", None)]
+fn a_result_is_taken_for_the_argument(
+    #[case] between: &str,
+    #[case] expected: Option<(&str, u64)>,
+) {
+    let text = format!(
+        "main: li a0, 3|jal fib|li a7, 10|ecall\
+        |fib: li t0, 2|bge a0, t0, more|li a0, 1|ret\
+        |more: addi sp, sp, -12|sw ra, 8(sp)|sw a0, 0(sp)|addi a0, a0, -1|jal fib\
+        |{between}|jal fib|lw t0, 4(sp)|add a0, a0, t0|lw ra, 8(sp)|addi sp, sp, 12|ret"
     );
     check("p.s", &text, expected);
 }

@@ -141,9 +141,16 @@ impl Checker {
         }
     }
 
-    /// The run has halted, faulted, been given up or given a wrong answer.
+    /// The run has halted, faulted or given a wrong answer.
     #[cold]
     pub fn run_ends(&mut self, state: &State) {
+        if let Some(breach) = control::jump_to_the_end(state) {
+            self.report(breach, state);
+        }
+        self.add_slips(state);
+    }
+
+    fn add_slips(&mut self, state: &State) {
         if self.needs_slips(state) {
             for (breach, function) in slips::find(state) {
                 self.findings.add_slip(breach, function, state);
@@ -167,13 +174,14 @@ impl Checker {
         let is_deep = state.depth() >= endless::LEAST_ENDLESS;
         if let Some(breach) = cause
             .or_else(|| prologues::outermost_mistake(state).filter(|_| is_deep))
+            .or_else(|| endless::inner_label(state).filter(|_| is_deep))
             .or_else(|| endless::no_way_out(state))
             .or_else(|| endless::same_arguments(state).filter(|_| !is_explained))
             .or_else(|| endless::uneven_stack(state))
         {
             self.report(breach, state);
         }
-        self.run_ends(state);
+        self.add_slips(state);
     }
 
     pub fn footprint(&self) -> usize {

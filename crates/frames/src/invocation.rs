@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use machine::Address;
 use machine::convention::{Base, Value};
-use machine::{Address, Word};
 
 use crate::passing::Passing;
 use crate::pointers::{Lineage, Pointers};
 use crate::state::{Serial, State};
+use crate::words::guessed;
 
 /// A function with its arguments.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,16 +54,6 @@ impl fmt::Display for ChainLink {
                 write!(out, "… {calls} more calls of {}", functions.join(", "))
             }
         }
-    }
-}
-
-/// A value of a function whose types nobody has stated: a word may be an address after all.
-pub fn guessed(state: &State, value: Value) -> Value {
-    match value {
-        Value::Number(number) if state.looks_like_address(number as Word) => {
-            Value::Address { address: number as Address, in_hex: true, name: None }
-        }
-        _ => value,
     }
 }
 

@@ -26,6 +26,7 @@ mod sites;
 mod state;
 mod variables;
 mod view;
+mod words;
 
 pub use compiled::Compiled;
 pub use direct::{DirectCall, Reserved, ResultPlaces, StagedCall, set_register};

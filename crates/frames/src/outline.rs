@@ -39,22 +39,28 @@ impl Outline {
         convention: &'static Convention,
     ) -> Self {
         let listing = program.listing();
+        // For each address that is called, the name that its first call uses.
+        let mut called = HashMap::new();
+        for (index, instruction) in listing.instructions.iter().enumerate() {
+            if let Flow::Call(Some(target)) = instruction.flow {
+                let name = || last_word(listing, &sources, listing.address(index));
+                called.entry(target).or_insert_with(name);
+            }
+        }
         let mut labels = HashMap::new();
         for (position, symbol) in listing.symbols.iter().enumerate() {
             if symbol.kind == SymbolKind::Code {
+                let address = symbol.value as Address;
+                let known: &mut usize = labels.entry(address).or_insert(position);
                 // A compiler's own labels, such as `$LFB0`, stand beside a function's name.
-                let known: &mut usize = labels.entry(symbol.value as Address).or_insert(position);
-                if listing.symbols[*known].name.starts_with(['$', '.']) {
+                let is_better = listing.symbols[*known].name.starts_with(['$', '.'])
+                    || called.get(&address) == Some(&Some(&symbol.name));
+                if is_better {
                     *known = position;
                 }
             }
         }
-        let called = (listing.instructions.iter())
-            .filter_map(|instruction| match instruction.flow {
-                Flow::Call(target) => target,
-                _ => None,
-            })
-            .collect();
+        let called = called.into_keys().collect();
         let (annotations, unreadable) = place_annotations(listing, &sources, backend);
         let warnings = [program.warnings(), &unreadable].concat();
         let (debug, prototypes) = Default::default();
@@ -168,6 +174,15 @@ impl Outline {
         }
     }
 
+    /// The label that the jump at `jump` names, if that stands above the name of the function at
+    /// `target`, with no instruction between them.
+    pub(crate) fn label_above(&self, jump: Address, target: Address) -> Option<&Symbol> {
+        let listing = self.listing();
+        let own = &listing.symbols[*self.labels.get(&target)?];
+        let name = last_word(listing, &self.sources, jump).filter(|&name| name != own.name)?;
+        listing.labels().find(|it| it.name == name && it.value == own.value && it.span < own.span)
+    }
+
     pub(crate) fn is_labelled(&self, address: Address) -> bool {
         self.labels.contains_key(&address)
     }
@@ -250,6 +265,11 @@ impl Outline {
             None => format!("the instruction at {}", self.show_address(address)),
         }
     }
+}
+
+/// Of the statement at `address`. In a jump or a call, it is the label.
+fn last_word<'a>(listing: &Listing, sources: &'a Sources, address: Address) -> Option<&'a str> {
+    sources.text(listing.span(address)?).rsplit(|it| it == ',' || text::is_blank(it)).next()
 }
 
 /// Gives each `@fn` comment to the label or instruction that follows it.

@@ -87,8 +87,8 @@ impl Sites {
         sites.mark(start, START);
         sites.mark_boundary(outline, start);
         sites.mark_boundary(outline, listing.end);
-        // A compiler leaves dead code for reasons of its own.
-        if listing.functions.is_empty() {
+        // Where functions are declared, what follows a jump may be a compiler's delay slot.
+        if listing.functions.is_empty() || listing.delay_slots.is_empty() {
             sites.mark_odd_jumps(outline);
         }
         sites
@@ -174,7 +174,13 @@ impl Sites {
                 && outline.mnemonic(next).is_some_and(|it| !it.eq_ignore_ascii_case("nop"));
             let is_like_a_function = self.at(target) & ENTRY != 0
                 || outline.is_after_an_end(target) && !branched_to.contains(&target);
-            if is_work_unreachable && is_like_a_function && outline.origin(jump).is_none() {
+            // A compiler declares its functions, and leaves dead code on the way to an epilogue.
+            let may_be_compiled = || {
+                outline.origin(jump).is_some()
+                    || !listing.functions.is_empty()
+                        && listing.body(next).contains(&listing.index(target))
+            };
+            if is_work_unreachable && is_like_a_function && !may_be_compiled() {
                 self.mark(jump, ODD_JUMP);
             }
         }

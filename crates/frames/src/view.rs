@@ -14,11 +14,12 @@ pub use rows::Row;
 
 use crate::Invocation;
 use crate::checker::Checker;
-use crate::invocation::{self, guessed};
+use crate::invocation;
 use crate::passing::{Part, Passing, joined};
 use crate::pointers::{Lineage, Pointers, bases_at};
 use crate::state::{Contents, State};
 use crate::variables::{Located, variables, variables_in_call};
+use crate::words::guessed;
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {

@@ -21,6 +21,8 @@ pub enum SlipKind {
     ResultLeft { call: Address },
     /// It computes `register` from the result of the recursive `call`, and that is never used.
     ResultDropped { call: Address, register: Register },
+    /// It loads `register` while that holds the unread result of the recursive `call`.
+    ResultOverwritten { call: Address, register: Register },
     /// It reads the argument `register` after the recursive `call`, for which it was changed.
     ArgumentLost { call: Address, register: Register },
 }

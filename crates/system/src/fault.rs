@@ -42,6 +42,9 @@ impl From<BadAccess> for Fault {
     fn from(access: BadAccess) -> Self {
         let help = match access {
             StackFull(_) => return Fault::stack_overflow(access),
+            MisalignedWord(0x7000_0000..0x8000_0000) => {
+                "the stack counts in bytes: offsets and frame sizes must be multiples of 4, and an index into words must be multiplied by 4"
+            }
             MisalignedWord(_) => {
                 "an index into words must be multiplied by 4, and a `.space` for words needs `.align 2` before it"
             }

@@ -77,6 +77,9 @@ fn slip_help(slip: SlipKind) -> &'static str {
         SlipKind::ResultDropped { .. } => {
             "compute the result in the result register, and do not restore that one before returning"
         }
+        SlipKind::ResultOverwritten { .. } => {
+            "load the saved argument into another register, or move the result to one first"
+        }
         SlipKind::ArgumentLost { .. } => {
             "store the argument in the frame before the call, and load it again afterwards"
         }

@@ -225,6 +225,19 @@ pub enum Origin {
     },
 }
 
+impl Origin {
+    /// The register that the value was found in, if that is why it is in doubt.
+    pub fn register(self) -> Option<Register> {
+        match self {
+            Self::AfterCall { register, .. }
+            | Self::NoResult { register, .. }
+            | Self::OnEntry { register, .. }
+            | Self::NeverPassed { register, .. } => Some(register),
+            _ => None,
+        }
+    }
+}
+
 /// What makes two breaches the same mistake, apart from sharing their cause.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Mistake {
@@ -281,7 +294,9 @@ impl Breach {
             Kind::Slip(slip) => match slip {
                 SlipKind::TwoNames { .. } | SlipKind::MissedLocal { .. } => Rule::OutsideFrame,
                 SlipKind::Underflow | SlipKind::ResultLeft { .. } => Rule::StackBalance,
-                SlipKind::ResultDropped { .. } => Rule::Uninitialised,
+                SlipKind::ResultDropped { .. } | SlipKind::ResultOverwritten { .. } => {
+                    Rule::Uninitialised
+                }
                 SlipKind::ArgumentLost { .. } => Rule::StaleRegister,
             },
         }

@@ -29,7 +29,9 @@ impl Checker {
     /// The innermost function has freed its frame, and jumps to `target` at `at`.
     #[cold]
     pub fn tail_call(&mut self, state: &State, at: Moment, target: Address) {
-        if !state.convention.tail_calls {
+        if let Some(breach) = control::jump_past_the_end(state, at, target) {
+            self.report(breach, state);
+        } else if !state.convention.tail_calls {
             self.report(
                 Breach { cause: at, kind: Kind::TailCall { target }, is_harmless: true },
                 state,

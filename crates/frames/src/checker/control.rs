@@ -41,6 +41,27 @@ pub fn fall_through(state: &State, last: Moment, next: Address) -> Option<Breach
     })
 }
 
+/// The jump at `at` has reached the function at `target` as a tail call does. But it names a label
+/// that stands above that function's own, and so ends the function before.
+pub fn jump_past_the_end(state: &State, at: Moment, target: Address) -> Option<Breach> {
+    let outline = &state.outline;
+    let is_breach = state.depth() > 0
+        && outline.called.range(at.address + 1..).next() == Some(&target)
+        && outline.label_above(at.address, target).is_some();
+    is_breach.then(|| Breach::harmful(at, Kind::RunsOn { next: target }))
+}
+
+/// The run has ended. Its last step may have gone to a label after the last instruction.
+pub fn jump_to_the_end(state: &State) -> Option<Breach> {
+    let (listing, last) = (state.outline.listing(), state.now);
+    let (Flow::Jump(target) | Flow::Branch(target)) = state.outline.flow(last.address)? else {
+        return None;
+    };
+    let cause = Moment { address: listing.jump_site(last.address), ..last };
+    let is_breach = target == Some(listing.end) && state.depth() > 0;
+    is_breach.then(|| Breach::harmful(cause, Kind::RunsOn { next: listing.end }))
+}
+
 /// The innermost call, if it went to a label of its caller's own.
 pub fn called_label(state: &State) -> Option<Breach> {
     let (caller, target) =

@@ -34,15 +34,36 @@ pub fn no_way_out(state: &State) -> Option<Breach> {
     let is_recursion = state.calls.caller()?.function == state.calls.current.function;
     let code = code_without_base_case(listing, function.entry)?;
     let flow = |index: usize| listing.instructions[index].flow;
-    let starts_a_case = |&index: &usize| {
+    let starts_a_case = |index: usize| {
         let branch = Flow::Branch(Some(listing.address(index)));
         code.iter().any(|&at| flow(at) == branch && !is_same_statement(listing, at, index - 1))
     };
-    let ends = code.iter().filter(|&&last| flow(last) == Flow::Next);
-    let next = ends.map(|last| last + 1).find(starts_a_case)?;
+    // A base case with nothing to compute leaves a branch that skips nothing.
+    let ends_a_case = |&&last: &&usize| match flow(last) {
+        Flow::Call(target) if target == Some(function.entry) => false,
+        Flow::Next | Flow::Call(_) => starts_a_case(last + 1),
+        Flow::Branch(target) => target == Some(listing.address(last + 1)),
+        _ => false,
+    };
+    let next = code.iter().find(ends_a_case)? + 1;
     let last = Moment { address: listing.address(next - 1), ..state.now };
     (is_recursion && function.compiled.is_none())
         .then(|| Breach::harmful(last, Kind::NoWayOut { next: listing.address(next) }))
+}
+
+/// The recursion calls a label in the middle of its function, which the first call reached by
+/// itself, and so goes round the prologue and the base case.
+pub fn inner_label(state: &State) -> Option<Breach> {
+    let (listing, innermost) = (state.outline.listing(), &state.calls.current);
+    let first =
+        (1..=state.depth()).find(|&it| state.calls.at(it).function == innermost.function)?;
+    let (entry, target) = (state.function_at(first - 1).entry, state.function().entry);
+    let call = state.calls.at(first).called;
+    let is_breach = first > 1
+        && entry < target
+        && state.outline.origin(call.address).is_none()
+        && listing.body(target).contains(&listing.index(call.address));
+    is_breach.then(|| Breach::harmful(call, Kind::PastPrologue { entry, target }))
 }
 
 fn is_same_statement(listing: &Listing, one: usize, other: usize) -> bool {

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::breach::{Breach, Mistake};
 use super::wording;
 use crate::state::State;
+use crate::words::whole;
 use crate::{Allowance, Finding, Rule};
 
 /// So many functions must share a breach for it to be called a habit.
@@ -34,7 +35,7 @@ struct Likeness {
 
 impl Likeness {
     fn of(breach: &Breach, state: &State) -> Self {
-        let unsaved = breach.unsaved_register().map(|register| state.register_name(register));
+        let unsaved = breach.unsaved_register().map(|it| state.register_name(whole(state, it)));
         Self { habit: breach.habit(), unsaved }
     }
 }

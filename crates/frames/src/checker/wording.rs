@@ -11,6 +11,7 @@ use super::{advice, c};
 use crate::Finding;
 use crate::invocation::chain;
 use crate::state::{Change, State};
+use crate::words::{show_in, whole};
 
 struct Text {
     message: String,
@@ -222,7 +223,13 @@ impl Wording<'_> {
                 self.trespass(trespass, pointer, address, access)
             }
             Kind::Unreliable { origin, value } => {
-                let mut text = self.unreliable(origin, &state.show_word(value));
+                let shown = match origin.register() {
+                    Some(register) => {
+                        show_in(state, register, value, |it| state.registers.value(it))
+                    }
+                    None => state.show_word(value),
+                };
+                let mut text = self.unreliable(origin, &shown);
                 if self.breach.cause.address != state.user_moment().address {
                     text = text.and(state.user_moment().address, "and its value is used here");
                 }
@@ -269,7 +276,7 @@ impl Wording<'_> {
                     && let Some(restore) = self.failed_restore(register) =>
             {
                 let message = format!(
-                    "`{link}` was overwritten by {culprit} before the whole of it was stored in the frame"
+                    "`{link}` was overwritten by {culprit} before an `sw` stored it in the frame"
                 );
                 text(message, lost).and(restore, "so this cannot bring it back")
             }
@@ -326,10 +333,15 @@ impl Wording<'_> {
     fn runs_on(&self, next: Address) -> Text {
         let (state, outline) = (self.state, &self.state.outline);
         let name = &state.function().name;
-        let at_cause = format!(
-            "nothing {} after this",
-            if state.depth() == 0 { "ends the program" } else { "returns" }
-        );
+        let cause = self.breach.cause.address;
+        let goes_to_next = [Flow::Jump(Some(next)), Flow::Branch(Some(next))];
+        let at_cause = match outline.flow(cause) {
+            _ if state.depth() == 0 => "nothing ends the program after this",
+            Some(flow) if goes_to_next.contains(&flow) => {
+                "no return follows the label that this goes to"
+            }
+            _ => "nothing returns after this",
+        };
         if next == outline.listing().end {
             return text(
                 format!("`{name}` runs off the end of the program without returning"),
@@ -399,9 +411,13 @@ impl Wording<'_> {
 
     fn clobbered(&self, change: Change, loss: Loss, returned: Address) -> Text {
         let state = self.state;
-        let (function, name) = (&state.function().name, state.register_name(change.register));
-        let (before, after) =
-            (state.show_word(change.old), state.show_word(state.registers.value(change.register)));
+        let register = whole(state, change.register);
+        let (function, name) = (&state.function().name, state.register_name(register));
+        let now = |register| state.registers.value(register);
+        let on_entry =
+            |register| state.calls.change_of(register).map_or(now(register), |it| it.old);
+        let before = show_in(state, register, on_entry(register), on_entry);
+        let after = show_in(state, register, now(register), now);
         let overwritten = format!("the caller's `{name}`, {before}, is overwritten here");
         let text = match loss {
             Loss::Unknown => {

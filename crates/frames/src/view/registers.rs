@@ -1,14 +1,14 @@
 //! The registers that have a part in the innermost call, apart from those that hold its variables.
 
-use machine::convention::{Link, Location, Type, Value};
+use machine::convention::{Link, Location, Value};
 use machine::{Address, Buffers, Flow, Observer, Place, Register, Stop, Word};
 
 use super::rows::{self, Row};
 use super::{View, roles};
 use crate::passing::Part;
 use crate::role::Role;
-use crate::state::Contents;
 use crate::variables::{Located, Site};
+use crate::words::show_in;
 
 /// `taken` are the rows of its variables.
 pub fn rows(view: &View, taken: &[Row]) -> Vec<Row> {
@@ -111,27 +111,8 @@ fn show(view: &View, register: Register) -> String {
     {
         return "?".into();
     }
-    let is_floating = platform.pairs.contains(register) || platform.is_high_half(register);
-    if platform.pairs.contains(register) && holds_double(view, register) {
-        let high = view.machine.register(register.next()) as u32;
-        view.layout().scalar(&Type::Double, u64::from(high) << 32 | u64::from(word as u32)).brief()
-    } else if platform.is_high_half(register) && holds_double(view, Register(register.0 - 1)) {
-        format!("{:#010x}", word as u32)
-    } else if is_floating {
-        // A small integer on its way to a conversion is no tiny float.
-        let float = f32::from_bits(word as u32);
-        if float.is_normal() || word == 0 { Value::Float(float).brief() } else { word.to_string() }
-    } else if state.roles.pointers.contains(register) && platform.link_register.is_none() {
-        state.outline.show_address(word as Address)
-    } else {
-        state.show_word(word)
+    if state.roles.pointers.contains(register) && platform.link_register.is_none() {
+        return state.outline.show_address(word as Address);
     }
-}
-
-/// One statement writes both halves of a double. A machine with wide registers sets every bit of
-/// the high half for a float.
-fn holds_double(view: &View, register: Register) -> bool {
-    let (low, high) = (view.state.registers[register], view.state.registers[register.next()]);
-    let span = |contents: Contents| view.state.outline.listing().span(contents.written.address);
-    low.writer != 0 && high.writer != 0 && high.value != -1 && span(low) == span(high)
+    show_in(state, register, word, |high| view.machine.register(high))
 }

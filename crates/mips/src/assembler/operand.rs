@@ -100,6 +100,9 @@ impl asm::Slot for Slot {
                 "write `({})` for the address that it holds; `move` copies a register",
                 operand.source.shown()
             )),
+            ("sw" | "sh" | "sb", Slot::General | Slot::Either, Shape::Indexed) => {
+                error.help(format!("the register comes first, as in `{name} $t0, 4($sp)`"))
+            }
             (_, Slot::General | Slot::Either | Slot::Immediate, Shape::Indexed) => {
                 error.help("only loads and stores reach memory: load the value with `lw` first")
             }

@@ -137,6 +137,8 @@ impl asm::Slot for Slot {
                     _ => error.help("it has 12 bits and a sign: put a larger number in a register with `li`"),
                 }
             }
+            (_, Slot::General, Shape::Indexed) if is_access => error
+                .help(format!("the register comes first, as in `{mnemonic} t0, 4(sp)`")),
             (_, Slot::General, Shape::Indexed) => error.help(ONLY_LOADS),
             (_, Slot::General, _) if is_number => {
                 error.help("put the number in a register with `li` first; `zero` always holds 0")

@@ -16,9 +16,13 @@ pub fn find(code: &dyn Code, entry: Address, convention: &Convention) -> Option<
     let is_recursive = |&index: &usize| listing.instructions[index].flow == Flow::Call(Some(entry));
     let calls: Vec<_> = body.iter().copied().filter(is_recursive).take(MOST_CALLS).collect();
     let recursion = Recursion { code, listing, convention, body: &body, calls: &calls };
-    let lost_or_dropped =
-        |&call: &usize| recursion.argument_lost(call).or_else(|| recursion.result_dropped(call));
-    calls.iter().find_map(lost_or_dropped)
+    let searches = [
+        Recursion::argument_lost,
+        Recursion::result_for_argument,
+        Recursion::result_dropped,
+        Recursion::result_overwritten,
+    ];
+    calls.iter().find_map(|&call| searches.iter().find_map(|search| search(&recursion, call)))
 }
 
 struct Recursion<'a> {
@@ -73,6 +77,46 @@ impl Recursion<'_> {
         is_slip.then_some(Slip { at: self.listing.address(at), kind })
     }
 
+    /// RISC-V's `a0` takes the argument and brings back the result. The function keeps that result,
+    /// and also counts it down for its next call, as if it were still `n`.
+    fn result_for_argument(&self, call: usize) -> Option<Slip> {
+        let &register = self.convention.result_registers.first()?;
+        let [kept, at] = self.fate(register, call).readers[..] else { return None };
+        let is_copy = matches!(self.code.step(kept).effect, Effect::Offset { by: 0, .. });
+        let counts_down = matches!(self.code.step(at).effect,
+            Effect::Offset { to, by: ..0, .. } if to == register);
+        let fate = self.fate(register, at);
+        let is_slip = self.convention.arguments().contains(register)
+            && (is_copy || self.is_save(kept, register))
+            && counts_down
+            && fate.readers.is_empty()
+            && matches!(fate.calls[..], [next] if next != call && self.calls.contains(&next));
+        let kind = SlipKind::ArgumentLost { call: self.site(call), register };
+        is_slip.then_some(Slip { at: self.listing.address(at), kind })
+    }
+
+    /// A restore overwrites the inner result before anything has read it, and the function goes on
+    /// to compute its own result from that register alone, as if it held both values.
+    fn result_overwritten(&self, call: usize) -> Option<Slip> {
+        let &register = self.convention.result_registers.first()?;
+        let inner = self.fate(register, call);
+        let [at] = inner.writers[..] else { return None };
+        let [combined] = self.fate(register, at).readers[..] else { return None };
+        let (step, only) = (self.code.step(combined), RegisterSet::of(&[register]));
+        let (own, zero) = (self.fate(register, combined), RegisterSet::of(&[Register(0)]));
+        let is_slip = inner.readers.is_empty()
+            && inner.calls.is_empty()
+            && !inner.escapes
+            && self.is_restore(at)
+            && matches!(step.effect, Effect::Sum { .. } | Effect::Other { .. })
+            && (step.reads - zero, self.written(combined)) == (only, only)
+            && own.is_returned
+            && own.readers.is_empty()
+            && !own.escapes;
+        let kind = SlipKind::ResultOverwritten { call: self.site(call), register };
+        is_slip.then_some(Slip { at: self.listing.address(at), kind })
+    }
+
     /// The one use of the inner result goes to the wrong register, or is lost to a restore.
     fn result_dropped(&self, call: usize) -> Option<Slip> {
         let &result = self.convention.result_registers.first()?;
@@ -85,17 +129,31 @@ impl Recursion<'_> {
             Effect::Sum { .. } | Effect::Other { .. } | Effect::Offset { by: 1.., .. }
         );
         let fate = self.fate(register, at);
-        let is_restore = |&index: &usize| matches!(self.code.step(index).effect, Effect::Load { base, .. } if self.is_pointer(base));
         let is_slip = is_arithmetic
             && self.convention.platform.general.contains(register)
             && self.listing.instructions[at].flow == Flow::Next
             && fate.readers.is_empty()
             && fate.calls.is_empty()
             && !fate.escapes
-            && fate.writers.iter().all(is_restore)
-            && (!fate.is_returned || self.convention.stale_on_return().contains(register));
+            && fate.writers.iter().all(|&it| self.is_restore(it))
+            && (!fate.is_returned || !self.may_be_result(register));
         let kind = SlipKind::ResultDropped { call: self.site(call), register };
         is_slip.then_some(Slip { at: self.listing.address(at), kind })
+    }
+
+    /// A second result register holds one only if some caller reads it.
+    fn may_be_result(&self, register: Register) -> bool {
+        if self.convention.result_registers.get(1) != Some(&register) {
+            return !self.convention.stale_on_return().contains(register);
+        }
+        let call = self.listing.instructions[self.calls[0]].flow;
+        let all = 0..self.listing.instructions.len();
+        let mut calls = all.filter(|&it| self.listing.instructions[it].flow == call);
+        let is_taken = |call| {
+            let fate = self.fate(register, call);
+            !fate.readers.is_empty() || !fate.calls.is_empty() && !self.calls.contains(&call)
+        };
+        calls.by_ref().take(MOST_CALLS).any(is_taken) || calls.next().is_some()
     }
 
     /// Of the value that `register` has after the instruction at `from`.
@@ -147,6 +205,10 @@ impl Recursion<'_> {
     fn is_save(&self, index: usize, register: Register) -> bool {
         matches!(self.code.step(index).effect,
             Effect::Store { from, base, .. } if from == register && self.is_pointer(base))
+    }
+
+    fn is_restore(&self, index: usize) -> bool {
+        matches!(self.code.step(index).effect, Effect::Load { base, .. } if self.is_pointer(base))
     }
 
     fn is_pointer(&self, register: Register) -> bool {

@@ -37,9 +37,17 @@ impl Wording<'_> {
                 format!("this value of `{}` is lost", name(register)),
             )
             .and(call, "the inner result comes from here"),
+            SlipKind::ResultOverwritten { call, register } => text(
+                "the result of a recursive call is overwritten before it is used".into(),
+                format!("this replaces it in `{}`", name(register)),
+            )
+            .and(call, "the inner result comes from here"),
             SlipKind::ArgumentLost { call, register } => text(
                 format!("`{}` is used after a recursive call that has changed it", name(register)),
-                "it holds the argument of the innermost call by now",
+                match self.state.convention.result_registers.first() == Some(&register) {
+                    true => "it holds the result of that call by now, not the argument",
+                    false => "it holds the argument of the innermost call by now",
+                },
             )
             .and(call, format!("this call need not preserve `{}`", name(register))),
         }
@@ -92,14 +100,40 @@ impl Wording<'_> {
             ),
         };
         let verb = if access == Access::Write { "writes" } else { "reads" };
-        text(
-            format!(
-                "`{}` {verb} {place}, through `{}`",
-                state.function().name,
+        let (function, name) = (&state.function().name, state.register_name(pointer));
+        let text = text(
+            format!("`{function}` {verb} {place}, through `{name}`"),
+            format!("the word at {} {why}", state.outline.show_address(address)),
+        );
+        let is_past_frame = trespass == Trespass::Caller
+            && pointer == state.shadow.stack.pointer
+            && state.convention.fixed_frames;
+        if is_past_frame { self.with_frame_size(text) } else { text }
+    }
+
+    /// Says what the function has allocated by now, which is as often the mistake as the offset is.
+    fn with_frame_size(&self, mut text: Text) -> Text {
+        let (state, call) = (self.state, &self.state.calls.current);
+        let (pointer, words) =
+            (state.shadow.stack.pointer, state.shadow.height - i64::from(call.extent.entry));
+        let bytes = count(words.abs() * i64::from(state.shadow.stack.stride.abs()), "byte");
+        let last_move = state.registers[pointer];
+        if last_move.writer != call.serial {
+            text.at_cause += &match words {
+                1.. => format!("; the frame has {bytes}"),
+                _ => "; the function has no frame on this path".into(),
+            };
+            return text;
+        }
+        let remark = match words {
+            1.. => format!("the frame has {bytes} after this"),
+            0 => "the frame is freed here".into(),
+            _ => format!(
+                "this leaves `{}` {bytes} above where the call began; subtract to allocate",
                 state.register_name(pointer)
             ),
-            format!("the word at {} {why}", state.outline.show_address(address)),
-        )
+        };
+        text.and(last_move.written.address, remark)
     }
 
     pub(super) fn unreliable(&self, origin: Origin, value: &str) -> Text {
