@@ -168,3 +168,17 @@ fn files_head_all_columns_or_none() {
         .run("compare a.scope b.scope c.k91 --format markdown")
         .prints("| a.scope | b.scope | c.k91 |");
 }
+
+#[rstest]
+fn a_pointer_to_the_heap_reads_alike_in_a_title_and_a_row(
+    #[values("scope", "ttk91", "nandgame", "riscv")] convention: &str,
+) {
+    let text = "#include <stdlib.h>\nint f(int *p) { *p = 0; return *p; }\n\
+        int main() { return f(malloc(sizeof(int))); }";
+    let sandbox = Sandbox::new().with("p.c", text);
+    let trace = sandbox.run(&format!("trace p.c --by frame --convention {convention}")).text();
+    let (_, call) = trace.split_once("call f(").unwrap();
+    let (in_title, frames) = call.split_once(')').unwrap();
+    let row = frames.lines().find(|line| line.contains("argument 1 (p)")).unwrap();
+    assert!(row.contains(in_title), "{trace}");
+}

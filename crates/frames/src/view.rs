@@ -214,8 +214,12 @@ impl<'a> View<'a> {
     fn show(&self, ty: &Type, value: &Value, lineage: Lineage) -> String {
         let mut value = value.clone();
         self.with_pointers(|pointers| pointers.explain(ty, &mut value, lineage));
+        let shadow = &self.state.shadow;
         match value {
-            Value::Address { address: address @ 1.., name: None, .. } if ty.is_pointer() => {
+            // A word of the stack is shown as the rows beside it give its address.
+            Value::Address { address: address @ 1.., name: None, .. }
+                if ty.is_pointer() && shadow.is_live(shadow.slot(address)) =>
+            {
                 self.state.outline.show_address(address)
             }
             _ if is_all_unset(&value) => "?".into(),

@@ -60,7 +60,9 @@ impl Backend {
         let entry = self.stack.slot(address);
         match self.addresses {
             Addresses::Hexadecimal => format!("{address:#010x}"),
-            Addresses::ByStackEntry if entry >= -1 => format!("#{entry}"),
+            Addresses::ByStackEntry if (-1..=self.stack.capacity.into()).contains(&entry) => {
+                format!("#{entry}")
+            }
             _ => address.to_string(),
         }
     }
