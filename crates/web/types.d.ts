@@ -147,7 +147,7 @@ export type Refusal = { errors: Array<Problem>,
  */
 isInConvention: boolean,
 /**
- * Another language, which the program appears to be in.
+ * The language that the program appears to be in, in spite of its errors.
  */
 fittingLanguage: string | null, };
 

@@ -6,7 +6,7 @@ import { momentOf } from "../view/moments.js";
 import { createControls } from "./controls.js";
 import { createEditor } from "./editor.js";
 import { failure, startWorker } from "./engine.js";
-import { createConsole, createInspector, createMessages } from "./panels.js";
+import { createConsole, createInspector, createMessages, showEditor } from "./panels.js";
 import { workOf } from "./program.js";
 
 /** @import { Heading, Language, Problem, Refusal, Request, View } from "../types.js" */
@@ -24,8 +24,9 @@ const EDITED_FILE = /^program\.\w+$/;
 /**
  * @param {Workspace} workspace
  * @param {() => Language[]} languages
+ * @param {() => void} onConvention The program has turned out to follow another convention.
  */
-export function createBench(workspace, languages) {
+export function createBench(workspace, languages, onConvention) {
   const stackPane = byId("stack", HTMLElement);
   const byInstruction = byId("by-instruction", HTMLInputElement);
   const suggestion = byId("suggestion", HTMLButtonElement);
@@ -106,6 +107,8 @@ export function createBench(workspace, languages) {
     const program = workspace.program();
     if (change === "opened") {
       watches = [];
+      // If this one has errors, nothing would replace the frames of the last.
+      stackPane.replaceChildren();
       editor.open(program.text);
     }
     if (change === "typed") {
@@ -145,7 +148,6 @@ export function createBench(workspace, languages) {
    */
   function onLoaded(heading, warnings) {
     column = columnView(heading);
-    convention = heading.title;
     stackPane.replaceChildren(column.root);
     // The editor shows assembly that the user wrote; the column shows what C became, and code that
     // a lab or a library gives.
@@ -154,6 +156,9 @@ export function createBench(workspace, languages) {
     problems = warnings;
     suggestion.hidden = true;
     editor.markProblems(warnings, "warning");
+    if (convention === heading.title) return;
+    convention = heading.title;
+    onConvention();
   }
 
   /** @param {Refusal} rejection */
@@ -166,7 +171,7 @@ export function createBench(workspace, languages) {
     if (isEmpty) controls.say("write a program, or choose an example", "loading");
     else controls.say(`the ${isInConvention ? "convention" : "program"} has errors`, "refused");
     const title = languages().find(({ name }) => name === fittingLanguage)?.title;
-    suggestion.hidden = !title;
+    suggestion.hidden = !title || fittingLanguage === workspace.program().language;
     suggestion.value = fittingLanguage ?? "";
     suggestion.textContent = `This looks like ${title} code. Switch to it`;
   }
@@ -193,6 +198,7 @@ export function createBench(workspace, languages) {
   }
 
   byInstruction.addEventListener("change", () => send({ byInstruction: byInstruction.checked }));
+  byId("show-editor", HTMLButtonElement).addEventListener("click", showEditor);
   suggestion.addEventListener("click", () => {
     workspace.update("chosen", { language: suggestion.value, convention: "", dialect: "" });
   });

@@ -4,6 +4,7 @@ import { byId, textButton } from "../view/dom.js";
 import { ask } from "./engine.js";
 import { downloadZip } from "./files.js";
 import { showMarkdown } from "./markdown.js";
+import { showEditor } from "./panels.js";
 import { blankProgram } from "./program.js";
 import { allPrograms } from "./storage.js";
 import { showRefusal } from "./trouble.js";
@@ -59,4 +60,5 @@ function begin(workspace, { name: lab, files, cases }, { title, language, text }
     workspace.add({ ...blankProgram(), name: starter, starter, language, text, ...latest });
   }
   dialog.close();
+  showEditor();
 }

@@ -61,6 +61,8 @@ export function startLabPanel(workspace) {
       if (hasPassed) return element("p", { class: "passed" }, name);
       const step = () => {
         workspace.update("chosen", { convention, case: name });
+        // The run tells it all again, and needs the room.
+        results.querySelectorAll("details").forEach((it) => (it.open = false));
         showRun();
       };
       const report = reportView(explanation, button(`Step into ${name}`, step, "Step into it"));

@@ -4,6 +4,7 @@ import { button, byId, element, textButton } from "../view/dom.js";
 import { ask } from "./engine.js";
 import { download, fileName, readFiles } from "./files.js";
 import { openLab, showHandout } from "./handout.js";
+import { showEditor } from "./panels.js";
 import { blankProgram } from "./program.js";
 import { allPrograms, isUnsaved, latestProgram, remove, store } from "./storage.js";
 import { showRefusal, showTrouble } from "./trouble.js";
@@ -101,6 +102,7 @@ export function startLibrary(workspace, languages) {
   byId("new", HTMLButtonElement).addEventListener("click", () => {
     workspace.open({ ...blankProgram(), language: workspace.program().language });
     dialog.close();
+    showEditor();
   });
   byId("download", HTMLButtonElement).addEventListener("click", () => {
     downloadProgram(workspace.program());

@@ -32,7 +32,11 @@ byId("hints", HTMLElement).before(roleLegend());
 /** @type {Language[]} */
 let languages = [];
 const workspace = createWorkspace();
-const bench = createBench(workspace, () => languages);
+const bench = createBench(
+  workspace,
+  () => languages,
+  () => tabs.get(shown)?.refresh?.(false),
+);
 startLabPanel(workspace);
 startToolbar(workspace);
 startLibrary(workspace, () => languages);

@@ -30,10 +30,16 @@ function panel(id, contents) {
 
 /** On a phone, the editor and the lab lie a screen below the status, the frames and the console. */
 export function showRun() {
-  const status = byId("status", HTMLElement);
+  const status = byId("status-line", HTMLElement);
   const controls = byId("controls", HTMLElement);
   const hiddenBy = controls.getBoundingClientRect().bottom - status.getBoundingClientRect().top;
   if (narrowScreen.matches && hiddenBy > 0) scrollBy(0, -hiddenBy);
+}
+
+/** With its errors, its findings and its lab, from whichever tab is on show. */
+export function showEditor() {
+  byId("bench-tab", HTMLButtonElement).click();
+  if (narrowScreen.matches) byId("program", HTMLElement).scrollIntoView({ block: "end" });
 }
 
 /** @param {Send} send */

@@ -105,7 +105,8 @@ export function createVersions(workspace, { languages, examples }) {
     if (!from || (program.id && program.language === target.language)) return stay();
     // Text that is no C is assembly, which was typed before its language was chosen.
     const asC = await compile(from, { language: C, convention: "" });
-    return asC.kind === "compiled" ? openCompiled(from, target) : stay();
+    const isC = asC.kind === "compiled" || asC.fittingLanguage === C;
+    return isC ? openCompiled(from, target) : stay();
   }
 
   /** @param {Target} target */

@@ -79,9 +79,9 @@ impl ComparisonData {
         Self {
             headline: comparison.headline(subject),
             verdict: match comparison.verdict {
-                Verdict::Agree => Outcome::Agree,
+                Verdict::Agree if runs.len() > 1 => Outcome::Agree,
                 Verdict::Disagree | Verdict::AllFault => Outcome::Disagree,
-                Verdict::Unfinished => Outcome::Undecided,
+                Verdict::Agree | Verdict::Unfinished => Outcome::Undecided,
             },
             notices,
             columns: columns.collect(),

@@ -103,6 +103,15 @@ export function enable(node, isEnabled) {
   node.setAttribute("aria-disabled", String(!isEnabled));
 }
 
+/**
+ * A text that may wrap after the bracket of a call, and so need not in the middle of a number.
+ * @param {string} text
+ */
+export function wrappable(text) {
+  const after = text.indexOf("(") + 1;
+  return [text.slice(0, after), element("wbr", {}), text.slice(after)];
+}
+
 /** @param {number} number */
 export function grouped(number) {
   return number.toLocaleString("en");

@@ -1,7 +1,7 @@
 // A column of a comparison, with its output and the buttons that step it alone.
 
 import { columnView } from "./column.js";
-import { button, element, enable, grouped, icon } from "./dom.js";
+import { button, element, enable, grouped, icon, wrappable } from "./dom.js";
 import { momentOf } from "./moments.js";
 
 /** @import { ColumnData, Heading } from "../types.js" */
@@ -30,7 +30,8 @@ export function recordedColumnView({ heading, table, output, cutAt }, onStep, ot
   function draw(number, absence) {
     const moment = momentOf(table, number);
     const isAtCut = cutAt !== null && number === last - 1;
-    caption.textContent = absence || (isAtCut ? "cut here; the end is next" : moment.caption);
+    const text = absence || (isAtCut ? "cut here; the end is next" : moment.caption);
+    caption.replaceChildren(...wrappable(text));
     column.root.classList.toggle("absent", absence !== "");
     // Drawing the same moment again would drop the marks on what has just changed.
     if (number === drawn) return;

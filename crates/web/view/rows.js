@@ -1,6 +1,6 @@
 // The rows that a stack is made of.
 
-import { element } from "./dom.js";
+import { element, wrappable } from "./dom.js";
 
 /** @import { Word } from "./moments.js" */
 
@@ -26,7 +26,7 @@ export function roleLegend() {
  * @param {string} pointers
  */
 export function plainRow(kind, text, pointers = "") {
-  const cell = element("div", { class: "cell" }, text);
+  const cell = element("div", { class: "cell" }, ...wrappable(text));
   const place = element("div", { class: "place" }, ...pointerTags(pointers));
   return element("div", { class: `row ${kind}` }, place, cell);
 }

@@ -41,6 +41,15 @@ struct Starter {
 
 impl Handout {
     pub fn new(opened: &[TextFile]) -> Result<Self, Refusal> {
+        // Their starters and handouts have the same names, and would be taken for each other's.
+        let labs: Vec<_> = opened.iter().filter(|file| is_lab(file)).collect();
+        if let [first, second, ..] = labs[..] {
+            let message = format!(
+                "error: `{}` and `{}` are both labs; open the files of one lab at a time",
+                first.name, second.name
+            );
+            return Err(Refusal::saying(&message));
+        }
         let copy = LabFiles::new(opened).read()?.student_copy(&[]);
         let mut all = vec![TextFile { name: "lab.toml".into(), text: copy }];
         all.extend(opened.iter().filter(|file| !is_lab(file)).cloned());

@@ -14,7 +14,7 @@ pub struct Refusal {
     pub errors: Vec<Problem>,
     /// Whether their ranges are in the user's convention, and not in the program.
     pub is_in_convention: bool,
-    /// Another language, which the program appears to be in.
+    /// The language that the program appears to be in, in spite of its errors.
     pub fitting_language: Option<&'static str>,
 }
 

@@ -135,14 +135,14 @@ impl Work {
     }
 
     pub fn assembly(&self) -> Result<String, Refusal> {
-        Ok(self.load()?.sources().file(FileId::default()).text().into())
+        let program = self.load().map_err(|refusal| self.suggest_language(refusal))?;
+        Ok(program.sources().file(FileId::default()).text().into())
     }
 
     pub fn suggest_language(&self, refusal: Refusal) -> Refusal {
         if refusal.is_in_convention || self.is_answer() {
             return refusal;
         }
-        let likeliest = language::likeliest(&self.text, &self.language);
-        Refusal { fitting_language: likeliest.filter(|&it| it != self.language), ..refusal }
+        Refusal { fitting_language: language::likeliest(&self.text, &self.language), ..refusal }
     }
 }

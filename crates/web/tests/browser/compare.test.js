@@ -198,6 +198,24 @@ check("a program with no calls is stepped in all its columns", async (page) => {
   await shows(page, "samp", "7 / 7");
 });
 
+check("a run that is alone is not ticked as agreeing", async (page) => {
+  await openText(page, "alone.s", "main: li $v0, 10\nsyscall");
+  await shows(page, "h1.undecided", /one run/);
+});
+
+check("a call's title wraps at its bracket, not inside a number", async (page) => {
+  await page.setViewportSize(LAPTOP);
+  const text = "int traverse_list(long n) { return 0; } int main() { traverse_list(1234567); }";
+  await openText(page, "wrap.c", text);
+  const title = page.locator(".innermost .title .cell", { hasText: "(1234567)" }).first();
+  const lines = await title.evaluate((node) => {
+    const range = new Range();
+    range.selectNodeContents(node.lastChild ?? node);
+    return range.getClientRects().length;
+  });
+  assert.equal(lines, 1);
+});
+
 check("a column that is alone has its code beside its frames", async (page) => {
   await page.setViewportSize(LAPTOP);
   await openText(page, "alone.s", `main:\n${"nop\n".repeat(40)}li $v0, 10\nsyscall`);

@@ -1,12 +1,12 @@
 // The playground's comparisons: under all the conventions, and under the user's own.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { callframe, CONVENTIONS, inEveryColumn, press, scratch, shows } from "./harness.js";
 import { assertTouchable, heightInSight, PHONE } from "./harness.js";
-import { check, output, paste, run, write } from "./playground.js";
+import { check, output, paste, run, textFile, write } from "./playground.js";
 
 /** @param {string} body */
 const inMain = (body) => `#include <stdio.h>\nint main(void) { ${body} }`;
@@ -118,6 +118,15 @@ check("on a phone, the Convention tab shows the frames before the file", async (
   await press(page, "Edit");
   await paste(page, 'name = "other"\nextends = "mips-o32"', "Convention");
   await shows(page, "#own-convention .column h2", "mips-o32 / other");
+});
+
+check("the Convention tab starts from the one that an opened file follows", async (page) => {
+  const path = "../../../../programs/factorial/mips-stack.s";
+  const text = readFileSync(new URL(path, import.meta.url), "utf8");
+  await press(page, "Convention");
+  await shows(page, "#own-convention .column h2", "mips-o32 / mine");
+  await page.setInputFiles("#file", textFile("lecture.s", text));
+  await shows(page, "#own-convention .column h2", "mips-stack / mine");
 });
 
 check("a mistake in a convention is shown at its place", async (page) => {

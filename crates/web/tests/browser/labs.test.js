@@ -4,9 +4,18 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { strFromU8, unzipSync } from "fflate";
-import { callframe, MARKUP, PHONE, press, scratch, shows } from "./harness.js";
-import { assertRunInSight, check, dist, download, paste, run } from "./playground.js";
+import { strFromU8, unzipSync, zipSync } from "fflate";
+import {
+  callframe,
+  heightInSight,
+  LAPTOP,
+  MARKUP,
+  PHONE,
+  press,
+  scratch,
+  shows,
+} from "./harness.js";
+import { assertRunInSight, check, dist, download, paste, run, textFile } from "./playground.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
@@ -107,6 +116,35 @@ check("on a phone, stepping into a case shows its frames", async (page) => {
   assert(controls && status && status.y > controls.y + controls.height - 1);
 });
 
+check("picking a machine shows the starter and Check, from any tab", async (page) => {
+  await page.setViewportSize(PHONE);
+  await press(page, "Compare");
+  await beginRecursion(page, "TTK-91");
+  assert((await heightInSight(page.locator("#editor"))) > 300);
+  assert((await heightInSight(page.locator("#check"))) >= 40);
+});
+
+check("a finding and a failed case leave room for the code", async (page) => {
+  await page.setViewportSize(LAPTOP);
+  await beginRecursion(page, "MIPS o32");
+  await paste(page, teachersFile("solution.s").replaceAll(/lw +\$ra.*/g, ""));
+  await page.selectOption("#case", "fact 3");
+  await run(page);
+  await shows(page, "#messages", /return-address/);
+  await checkCases(page, /cases pass/);
+  const leastHeights = { "#editor": 200, "#messages": 100, "#results": 100, "#check": 25 };
+  for (const [selector, least] of Object.entries(leastHeights)) {
+    assert((await heightInSight(page.locator(selector))) > least, selector);
+  }
+});
+
+check("the files of two labs are not mixed", async (page) => {
+  const lab = readFileSync(join(teachers, "lab.toml"));
+  const buffer = Buffer.from(zipSync({ "one/lab.toml": lab, "two/lab.toml": lab }));
+  await page.setInputFiles("#file", { name: "labs.zip", mimeType: "application/zip", buffer });
+  await shows(page, "#trouble", /`one\/lab.toml` and `two\/lab.toml` are both labs/);
+});
+
 check("the code that a lab gives is in sight while it runs", async (page) => {
   await press(page, "Programs");
   await press(page, "macros");
@@ -135,7 +173,7 @@ check("a handout is formatted, and can run nothing and fetch nothing", async (pa
     "README.md": `Write \`f\`.\n\n| A |\n|---|\n| 1 |\n\n${MARKUP}\n\n[a](javascript:print()) [b](https://example.org/) ![c](https://example.org/c.png)`,
   };
   const files = Object.entries(texts).map(([name, text]) => {
-    return { name, mimeType: "text/plain", buffer: Buffer.from(text) };
+    return textFile(name, text);
   });
   await page.setInputFiles("#file", files);
   await shows(page, "#instructions-text :is(code, th, td, a, img)", "f / A / 1 / b");

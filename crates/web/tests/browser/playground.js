@@ -50,6 +50,15 @@ export async function paste(page, text, name = "Program") {
   await page.keyboard.insertText(text);
 }
 
+/**
+ * A file to open.
+ * @param {string} name
+ * @param {string} text
+ */
+export function textFile(name, text) {
+  return { name, mimeType: "text/plain", buffer: Buffer.from(text) };
+}
+
 /** @param {Page} page */
 export const run = (page) => page.keyboard.press("ControlOrMeta+Enter");
 

@@ -5,7 +5,7 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inEveryColumn, pageTest, press, scratch, shows } from "./harness.js";
-import { check, dist, download, isOwn, output, paste, run } from "./playground.js";
+import { check, dist, download, isOwn, output, paste, run, textFile } from "./playground.js";
 import { site, visit, write } from "./playground.js";
 
 /** @typedef {import("./harness.js").Page} Page */
@@ -122,7 +122,7 @@ check("an edited convention outlives a template and another file", async (page) 
 
   await paste(page, named("second"), "Convention");
   await press(page, "Step");
-  const file = { name: "a.toml", mimeType: "text/plain", buffer: Buffer.from(named("third")) };
+  const file = textFile("a.toml", named("third"));
   await page.setInputFiles("#file", file);
   await shows(page, columns, "mips-o32 / third");
 
@@ -290,7 +290,7 @@ check("undo in a convention does not go back into another program", async (page)
 
 check("a file with a mistake opens as the machine that it is for", async (page) => {
   const text = "main: # Adds\nli $a0, 1\naddi $a0, $a0\nli $v0, 1\nsyscall";
-  const file = { name: "hw1.asm", mimeType: "text/plain", buffer: Buffer.from(text) };
+  const file = textFile("hw1.asm", text);
   await page.setInputFiles("#file", file);
   await shows(page, "#name, #status", "hw1.asm / the program has errors");
   assert.equal(await page.inputValue("#language"), "mips");

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { assertTouchable, callframe, LAPTOP, MARKUP, PHONE } from "./harness.js";
-import { press, PROJECTOR, sample, shows } from "./harness.js";
-import { assertRunInSight, check, output, paste, run, write } from "./playground.js";
+import { heightInSight, press, PROJECTOR, sample, shows } from "./harness.js";
+import { assertRunInSight, check, output, paste, run, textFile, write } from "./playground.js";
 
 check("every built-in program gives the command line's output and steps", async (page) => {
   const names = [
@@ -303,6 +303,31 @@ check("on a phone, a prompt comes into sight from the editor", async (page) => {
   await shows(page, "#status", /waiting for input/);
   await assertRunInSight(page);
 });
+
+check("on a phone, one press leads from the status to the errors", async (page) => {
+  await page.setViewportSize(PHONE);
+  await page.setInputFiles("#file", textFile("typo.c", "int main(void) { return 0 }"));
+  await shows(page, "#status", "the program has errors");
+  await shows(page, "#stack", "");
+  await press(page, "Editor");
+  assert((await heightInSight(page.locator("#editor"))) > 300);
+  assert((await heightInSight(page.locator("#messages"))) > 60);
+});
+
+check(
+  "C with a mistake is not fed to an assembler, but assembly with mistakes is",
+  async (page) => {
+    await write(page, "c", "int main(void) {\n  return 0\n}");
+    await page.selectOption("#language", "mips");
+    await shows(page, "#trouble", /`;` is missing/);
+    assert.equal(await page.inputValue("#language"), "c");
+    assert(await page.locator("#suggestion").isHidden());
+
+    await paste(page, "main: lii $v0");
+    await page.selectOption("#language", "mips");
+    await shows(page, "#messages", /unknown instruction `lii`/);
+  },
+);
 
 check("data is shown by its type", async (page) => {
   await write(page, "mips", sample("small_data.s"));
