@@ -221,6 +221,7 @@ impl Convention {
     }
 
     /// How many stack words the caller leaves for the argument registers.
+    #[inline]
     pub fn home_words(&self) -> u32 {
         if self.home_space { self.argument_registers.len() as u32 } else { 0 }
     }
@@ -249,6 +250,7 @@ impl Convention {
     }
 
     /// What a function may reach through `register`, if that is a frame pointer.
+    #[inline]
     pub fn region_of(&self, register: Register) -> Option<Region> {
         self.frame_pointers.iter().find(|it| it.register == register).map(|it| it.reaches)
     }

@@ -20,7 +20,7 @@ mod slips;
 mod values;
 mod wording;
 
-use machine::{FaultKind, Register, RegisterSet};
+use machine::FaultKind;
 
 use self::breach::{Breach, Kind};
 use self::clues::Clues;
@@ -30,12 +30,13 @@ use self::returns::Balances;
 use crate::state::{Serial, State};
 use crate::{Limit, Rule};
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Checker {
     pub findings: Findings,
     /// Why it has stopped checking.
     pub limit: Option<Limit>,
-    /// There is a new finding, or checking has stopped, and the monitor has not taken note yet.
+    /// In this stretch of running there is a new finding, checking has stopped, or the monitor has
+    /// news of its own. It is the one thing that is asked after every step.
     pub has_news: bool,
     doubts: Doubts,
     clues: Clues,
@@ -52,17 +53,28 @@ pub struct Checker {
 }
 
 impl Checker {
+    pub fn new(state: &State) -> Self {
+        Self {
+            findings: Findings::default(),
+            limit: None,
+            has_news: false,
+            doubts: Doubts::new(&state.roles),
+            clues: Clues::default(),
+            balances: Balances::default(),
+            strayed: None,
+            reached_at: 0,
+            reached_far_at: 0,
+            stray_restore: None,
+        }
+    }
+
     /// For a run from the program's own start.
     pub fn start(&mut self, state: &State) {
-        let is_unset = |&register: &Register| state.registers.value(register) == 0;
-        self.doubts.enter(
-            state
-                .roles
-                .arguments
-                .iter()
-                .filter(is_unset)
-                .fold(RegisterSet::EMPTY, RegisterSet::with),
-        );
+        for register in state.roles.arguments.iter() {
+            if state.registers.value(register) == 0 {
+                self.doubts.make_stale(register);
+            }
+        }
     }
 
     /// The program's first instruction is about to run.

@@ -94,14 +94,19 @@ impl Meter {
         }
     }
 
-    /// The stack pointer has moved. Until the first call, only the latest stack counts.
     #[inline(always)]
-    pub fn count_height(&mut self, state: &State, is_new_stack: bool) {
-        if is_new_stack && self.max_level == 0 {
+    pub fn count_height(&mut self, state: &State) {
+        self.peak_height = self.peak_height.max(state.shadow.height);
+    }
+
+    /// Until the first call, only the latest stack counts.
+    #[cold]
+    pub fn count_new_stack(&mut self, state: &State) {
+        if self.max_level == 0 {
             self.accounts.iter_mut().for_each(|account| account.peak_height = 0);
             self.peak_height = state.shadow.height;
         }
-        self.peak_height = self.peak_height.max(state.shadow.height);
+        self.count_height(state);
     }
 
     /// Control is about to pass from the innermost function.

@@ -96,7 +96,7 @@ impl Monitor {
 
     fn of(state: State) -> Self {
         Self {
-            checker: Checker::default(),
+            checker: Checker::new(&state),
             meter: Meter::new(&state),
             plans: Plans::NONE,
             sites: Sites::new(&state.outline, state.now.address),
@@ -173,8 +173,7 @@ impl Monitor {
     /// Whether it has asked the machine to pause in this stretch.
     #[inline(always)]
     pub fn is_paused(&self) -> bool {
-        self.is_paused | self.checker.has_news
-            && (self.is_paused || self.pauses_on_findings || self.is_lost())
+        self.checker.has_news && (self.is_paused || self.pauses_on_findings || self.is_lost())
     }
 
     pub fn outline(&self) -> &Arc<Outline> {

@@ -8,6 +8,7 @@ mod rounds;
 mod shadow;
 mod texts;
 
+use std::hint::cold_path;
 use std::sync::Arc;
 
 use machine::convention::{Link, Party, ResultPlace, Stack, Type};
@@ -43,6 +44,13 @@ pub struct Store {
     pub from: Option<Register>,
     /// The value was made for it, and not copied.
     pub is_new: bool,
+}
+
+/// What a write to the stack pointer has done to the stack's height.
+pub enum Move {
+    Up,
+    Down,
+    ToNewStack,
 }
 
 #[derive(Clone)]
@@ -134,11 +142,14 @@ impl State {
     /// `source` is the word that the value was loaded from.
     #[inline(always)]
     pub fn set_register(&mut self, register: Register, value: Word, source: Option<Address>) {
-        if self.calls.current.unchanged.contains(register) {
+        let call = &self.calls.current;
+        if self.registers[register].writer != call.serial && call.unchanged.contains(register) {
+            cold_path();
             self.note_change(register);
         }
         let writer = match source {
             Some(address) if self.is_saved_scratch(register) => {
+                cold_path();
                 self.writer_after_load(register, address)
             }
             _ => self.calls.current.serial,
@@ -148,7 +159,8 @@ impl State {
 
     #[inline(always)]
     fn is_saved_scratch(&self, register: Register) -> bool {
-        self.calls.current.saved.contains(register) && !self.roles.given_back.contains(register)
+        let call = &self.calls.current;
+        call.saves_scratch && (call.saved - self.roles.given_back).contains(register)
     }
 
     /// A scratch register that is loaded from where it was saved is as good as untouched.
@@ -172,24 +184,26 @@ impl State {
         self.calls.note_change(Change { register, old, old_writer, old_written, at: self.now });
     }
 
-    /// Says whether the stack now starts somewhere else.
     #[inline(always)]
-    pub fn move_stack_pointer(&mut self, stack: Stack, value: Word) -> bool {
+    pub fn move_stack_pointer(&mut self, stack: Stack, value: Word) -> Move {
         let writer = self.calls.current.serial;
         self.registers[stack.pointer] = Contents { value, writer, written: self.now, source: None };
-        let height = stack.height(value);
-        let is_under_floor = height < self.shadow.floor || self.shadow.height < self.shadow.floor;
-        let is_new_stack = is_under_floor && self.depth() == 0;
-        if is_new_stack {
-            std::hint::cold_path();
-            // The main program is setting up a stack, or has popped what it never pushed.
-            self.shadow.floor = height;
-            self.calls.current.extent = Extent::empty_at(height);
-        } else if height > self.shadow.height {
-            self.shadow.allocate(height, self.calls.current.extent.entry.into());
-        }
+        let (old, height) = (self.shadow.height, stack.height(value));
         self.shadow.height = height;
-        is_new_stack
+        if height.min(old) < self.shadow.floor {
+            cold_path();
+            if self.depth() == 0 {
+                // The main program is setting up a stack, or has popped what it never pushed.
+                self.shadow.floor = height;
+                self.calls.current.extent = Extent::empty_at(height);
+                return Move::ToNewStack;
+            }
+        }
+        if height <= old {
+            return Move::Down;
+        }
+        self.shadow.allocate(old, self.calls.current.extent.entry.into());
+        Move::Up
     }
 
     #[inline(always)]
@@ -212,9 +226,10 @@ impl State {
             // Only a push saves the stack pointer, as `PUSHR` does. Any other copy is an address.
             let is_save = self.roles.always_saved.contains(register)
                 && (register != self.shadow.stack.pointer
-                    || self.registers[register].written == self.now);
+                    || self.registers[register].written.step == self.now.step);
             return is_save.then_some(Link::Saved(register));
         }
+        self.calls.current.saves_scratch |= !self.roles.given_back.contains(register);
         self.calls.note_save(Save {
             register,
             slot: slot as i32,
@@ -244,7 +259,7 @@ impl State {
     pub fn open(&mut self, number: u32, called: Moment, extent: Extent) {
         self.functions.count_call(number);
         let function = &self.functions[number];
-        self.calls.push(number, function.is_library(), called, extent, self.roles.given_back);
+        self.calls.push(number, function, called, extent, self.roles.given_back);
         let in_registers = function.registers.iter().map(|&it| Some(self.registers.value(it)));
         self.calls.note_arguments(in_registers);
         let slots = extent.values_start.max(extent.values_end - MOST_WORDS_KEPT)..extent.values_end;

@@ -30,10 +30,16 @@ impl<const SP: u8, O: Observer + ?Sized, M: Bus> Datapath<'_, SP, O, M> {
         self.registers[usize::from(register.0)]
     }
 
+    /// Whether the observer is spared `register`. On the fast path, testing would cost more.
+    #[inline(always)]
+    fn is_untold(register: Register) -> bool {
+        !M::IS_FUSED && register == ZERO
+    }
+
     /// The register's value, which something now depends on.
     #[inline(always)]
     pub fn read(&mut self, register: Register) -> Word {
-        if register != ZERO {
+        if !Self::is_untold(register) {
             self.observer.uses(Place::Register(register));
         }
         self.get(register)
@@ -43,7 +49,7 @@ impl<const SP: u8, O: Observer + ?Sized, M: Bus> Datapath<'_, SP, O, M> {
     #[inline(always)]
     pub fn write(&mut self, register: Register, value: Word) {
         self.registers[usize::from(register.0)] = value;
-        if register != ZERO {
+        if !Self::is_untold(register) {
             self.observer.write(Place::Register(register), value);
         }
     }
@@ -52,7 +58,7 @@ impl<const SP: u8, O: Observer + ?Sized, M: Bus> Datapath<'_, SP, O, M> {
     #[inline(always)]
     pub fn receive(&mut self, to: Register, from: Place, value: Word) {
         self.registers[usize::from(to.0)] = value;
-        if to == ZERO {
+        if Self::is_untold(to) {
             return;
         }
         if from == Place::Register(ZERO) {

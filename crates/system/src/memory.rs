@@ -28,6 +28,9 @@ pub type Cell = [u8; 4];
 
 /// What instructions need of memory. Addresses are those of words.
 pub trait Bus {
+    /// It is the fast path's, on which nothing writes register 0.
+    const IS_FUSED: bool = false;
+
     fn load(&mut self, address: Address) -> Result<Cell, BadAccess>;
 
     /// Some bytes of that word, from the one `at` on.
@@ -98,6 +101,8 @@ impl<'a> Resident<'a> {
 }
 
 impl Bus for Resident<'_> {
+    const IS_FUSED: bool = true;
+
     #[inline(always)]
     fn load(&mut self, address: Address) -> Result<Cell, BadAccess> {
         self.claim(address).copied()

@@ -1,7 +1,7 @@
 //! What the checker does as control enters and leaves functions.
 
 use machine::convention::ResultPlace;
-use machine::{Address, Flow, Place, Register, RegisterSet};
+use machine::{Address, Flow, Place, Register};
 
 use super::breach::{Breach, Kind, Origin};
 use super::doubts::Doubt;
@@ -80,8 +80,7 @@ impl Checker {
 
     #[inline(always)]
     pub fn entered(&mut self, state: &State) {
-        let is_free = state.function().is_runtime_routine;
-        self.doubts.enter(if is_free { RegisterSet::EMPTY } else { state.roles.stale_on_entry });
+        self.doubts.enter(state);
     }
 
     /// A return begins at `at`, and goes where it should.
@@ -139,12 +138,7 @@ impl Checker {
             Some(_) => {}
             None => self.check_result_on_stack(state, at),
         }
-        let stale = if state.function().is_runtime_routine {
-            RegisterSet::EMPTY
-        } else {
-            state.roles.stale_on_return
-        };
-        self.doubts.resume(stale, state.calls.current.called.address);
+        self.doubts.resume(state);
         self.unwind(state.depth() - 1);
     }
 
@@ -165,7 +159,7 @@ impl Checker {
     fn unwind(&mut self, depth: usize) {
         self.findings.unwind(depth);
         self.clues.unwind(depth);
-        self.strayed = self.strayed.filter(|&strayed| strayed <= depth);
+        self.strayed.take_if(|strayed| *strayed > depth);
     }
 
     #[inline(always)]
@@ -235,7 +229,7 @@ impl Checker {
             // A return that finds no result takes its own address for one.
             let slot = state.shadow.height - 1;
             let top = Place::Memory(state.shadow.stack.address(slot));
-            if self.doubts.may_doubt_slot(slot)
+            if self.doubts.may_doubt_slot(state, slot)
                 && let Some(Doubt { origin: Origin::ReturnAddress { .. }, .. }) =
                     self.doubts.about(state, top)
             {

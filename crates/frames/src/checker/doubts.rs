@@ -9,7 +9,7 @@ use machine::convention::{Link, Type};
 use machine::{Address, Place, Register, RegisterSet};
 
 use super::breach::Origin;
-use crate::state::{Bytes, Moment, State, WHOLE_WORD, word_and_bytes};
+use crate::state::{Bytes, Moment, Roles, State, WHOLE_WORD, word_and_bytes};
 
 #[derive(Clone, Copy)]
 pub struct Doubt {
@@ -22,12 +22,22 @@ pub struct Doubt {
     pub is_harmless: bool,
 }
 
-#[derive(Clone, Default)]
+/// How far a register can be trusted. These are bytes, so that one is tested or set in a single
+/// instruction, and a call makes many stale in a few.
+type Standing = u8;
+const TRUSTED: Standing = 0;
+/// It holds a doubtful value from elsewhere, whose doubt is in `in_registers`.
+const CARRYING: Standing = 1;
+const STALE: Standing = 2;
+/// As many as the host changes at once.
+type Row = [Standing; 16];
+
+#[derive(Clone)]
 pub struct Doubts {
-    /// Registers that are stale, or hold a doubtful value from elsewhere.
-    suspect: RegisterSet,
-    /// Of those, the ones whose doubt is in `in_registers`.
-    carrying: RegisterSet,
+    standings: [Standing; 256],
+    /// What an entry and a return make of each register, at the least.
+    on_entry: Box<[Row]>,
+    on_return: Box<[Row]>,
     in_registers: Vec<Option<Doubt>>,
     /// By slot.
     on_stack: Vec<Option<Doubt>>,
@@ -45,28 +55,51 @@ impl Doubt {
 }
 
 impl Doubts {
+    pub fn new(roles: &Roles) -> Self {
+        let standings = |stale: RegisterSet| {
+            let mut standings = [TRUSTED; Register::LIMIT];
+            stale.iter().for_each(|register| standings[register.index()] = STALE);
+            let end = stale.iter().last().map_or(0, |last| last.index() + 1);
+            standings[..end.next_multiple_of(size_of::<Row>())].as_chunks().0.into()
+        };
+        Self {
+            standings: [TRUSTED; _],
+            on_entry: standings(roles.stale_on_entry),
+            on_return: standings(roles.stale_on_return),
+            in_registers: Vec::new(),
+            on_stack: Vec::new(),
+            off_stack: HashMap::new(),
+            last_call: None,
+            excused: None,
+        }
+    }
+
     #[inline(always)]
     pub fn suspects(&self, register: Register) -> bool {
-        self.suspect.contains(register)
+        self.standings[usize::from(register.0)] != TRUSTED
     }
 
     /// Whether there may be a doubt about the word in `slot`, apart from its being unset.
     #[inline(always)]
-    pub fn may_doubt_slot(&self, slot: i64) -> bool {
-        match self.on_stack.get(slot as usize) {
-            Some(doubt) => doubt.is_some(),
+    pub fn may_doubt_slot(&self, state: &State, slot: i64) -> bool {
+        match state.shadow.get(slot) {
+            Some(_) => self.on_stack.get(slot as usize).is_some_and(Option::is_some),
             None => !self.off_stack.is_empty(),
         }
     }
 
     /// Whether nothing of use has been put in `register` since it went stale.
     pub fn is_stale(&self, register: Register) -> bool {
-        self.suspects(register) && !self.carrying.contains(register)
+        self.standings[register.index()] == STALE
     }
 
     #[inline(always)]
     pub fn forget_register(&mut self, register: Register) {
-        self.suspect.remove(register);
+        self.standings[usize::from(register.0)] = TRUSTED;
+    }
+
+    pub fn make_stale(&mut self, register: Register) {
+        self.standings[register.index()] = STALE;
     }
 
     #[cold]
@@ -76,17 +109,22 @@ impl Doubts {
         self.set_in_memory(state, address, left.filter(|doubt| doubt.bytes != 0));
     }
 
-    /// `stale` are the registers that the function must not rely on.
+    /// The innermost call has been entered.
     #[inline(always)]
-    pub fn enter(&mut self, stale: RegisterSet) {
-        (self.suspect, self.carrying) = (self.suspect | stale, self.carrying - stale);
+    pub fn enter(&mut self, state: &State) {
+        if !state.calls.current.spares_registers {
+            lower(&mut self.standings, &self.on_entry);
+        }
         self.last_call = None;
     }
 
+    /// The innermost call is over.
     #[inline(always)]
-    pub fn resume(&mut self, stale: RegisterSet, call: Address) {
-        self.enter(stale);
-        self.last_call = Some(call);
+    pub fn resume(&mut self, state: &State) {
+        if !state.calls.current.spares_registers {
+            lower(&mut self.standings, &self.on_return);
+        }
+        self.last_call = Some(state.calls.current.called.address);
     }
 
     /// The doubt about what `place` holds, with its bytes counted from the place's first.
@@ -129,7 +167,7 @@ impl Doubts {
         if !self.suspects(register) {
             return None;
         }
-        if self.carrying.contains(register) {
+        if !self.is_stale(register) {
             return self.in_registers[register.index()];
         }
         let (contents, activation) = (state.registers[register], &state.calls.current);
@@ -181,8 +219,8 @@ impl Doubts {
             let Place::Register(register) = to else { return };
             self.in_registers.resize(Register::LIMIT, None);
             self.in_registers[register.index()] = Some(doubt);
-            self.suspect.insert(register);
-            return self.carrying.insert(register);
+            self.standings[register.index()] = CARRYING;
+            return;
         };
         let others = self.in_memory(state, address).map_or(0, |known| known.bytes);
         let bytes = doubt.bytes << bytes.trailing_zeros() & bytes | others;
@@ -211,6 +249,13 @@ impl Doubts {
 
     pub fn footprint(&self) -> usize {
         (self.in_registers.len() + self.on_stack.len() + self.off_stack.len()) * size_of::<Doubt>()
+    }
+}
+
+#[inline(always)]
+fn lower(standings: &mut [Standing], to: &[Row]) {
+    for (row, least) in standings.as_chunks_mut::<16>().0.iter_mut().zip(to) {
+        *row = std::array::from_fn(|index| row[index].max(least[index]));
     }
 }
 

@@ -1,6 +1,6 @@
 //! `outside-frame`: which slots a function may name through the stack and frame pointers.
 
-use machine::convention::{Link, Part, Party, PointsAt, Region, ResultPlace};
+use machine::convention::{Link, Part, Party, PointsAt, Region, ResultPlace, Stack};
 use machine::{Access, Address, Flow, Register};
 
 use super::breach::{Breach, Kind, Trespass};
@@ -8,32 +8,58 @@ use crate::state::{Cell, Moment, State};
 
 /// Settles nearly every access, and leaves the rest to [`check`].
 #[inline(always)]
-pub fn is_plainly_fair(state: &State, pointer: Register, slot: i64, access: Access) -> bool {
-    if !state.roles.pointers.contains(pointer) {
-        return true;
+pub fn is_plainly_fair(
+    state: &State,
+    stack: Stack,
+    pointer: Register,
+    address: Address,
+    access: Access,
+) -> bool {
+    let (slot, extent) = (stack.slot(address), &state.calls.current.extent);
+    if pointer != stack.pointer && !state.roles.frame_wide.contains(pointer) {
+        return !state.roles.pointers.contains(pointer)
+            || extent.has_argument(slot)
+                && slot < state.shadow.height
+                && !state.roles.locals_only.contains(pointer);
     }
-    let extent = &state.calls.current.extent;
-    if !state.roles.frame_wide.contains(pointer) {
-        let is_argument = extent.has_argument(slot) && !state.roles.locals_only.contains(pointer);
-        return is_argument && slot < state.shadow.height;
+    if slot >= state.shadow.height {
+        return is_push(stack, pointer, access);
     }
     let lowest = || match access == Access::Write && state.convention.caller_pushes.is_empty() {
         true => extent.base,
         false => extent.values_start,
     };
-    let is_handed_over = || slot < extent.handed_over.into() && slot >= lowest().into();
-    slot < state.shadow.height && (slot >= extent.entry.into() || is_handed_over())
+    slot >= extent.entry.into() || slot < extent.handed_over.into() && slot >= lowest().into()
 }
 
+/// A pointer to the first free word pushes by storing first.
+#[inline(always)]
+fn is_push(stack: Stack, pointer: Register, access: Access) -> bool {
+    access == Access::Write && pointer == stack.pointer && stack.points_at == PointsAt::FirstFree
+}
+
+#[inline]
 pub fn check(state: &State, pointer: Register, address: Address, access: Access) -> Option<Breach> {
     let slot = state.shadow.slot(address);
-    let Some(trespass) = trespass(state, pointer, slot, access) else {
-        return early_result(state, pointer, slot, access);
-    };
+    match trespass(state, pointer, slot, access) {
+        Some(trespass) => Some(blame(state, trespass, pointer, address, access)),
+        None => early_result(state, pointer, slot, access),
+    }
+}
+
+#[cold]
+fn blame(
+    state: &State,
+    trespass: Trespass,
+    pointer: Register,
+    address: Address,
+    access: Access,
+) -> Breach {
+    let slot = state.shadow.slot(address);
     if trespass == Trespass::Caller
         && let Some(breach) = too_few_removed(state, slot)
     {
-        return Some(breach);
+        return breach;
     }
     // A free word keeps what is stored in it until a call, or the function itself, takes it.
     let is_intact =
@@ -49,14 +75,15 @@ pub fn check(state: &State, pointer: Register, address: Address, access: Access)
         Trespass::NoScope => state.calls.current.called,
         _ => state.now,
     };
-    Some(Breach {
+    Breach {
         cause,
         kind: Kind::Trespass { trespass, pointer, address, access },
         is_harmless: trespass == Trespass::FreeStack && is_intact,
-    })
+    }
 }
 
 /// The function reads the 0 that its caller pushed to make room for the result.
+#[inline]
 fn early_result(state: &State, pointer: Register, slot: i64, access: Access) -> Option<Breach> {
     let (call, cell) = (&state.calls.current, state.shadow.cell(slot));
     let is_breach = access != Access::Write
@@ -92,6 +119,7 @@ fn too_few_removed(state: &State, slot: i64) -> Option<Breach> {
 
 /// A store of compiled C, through a pointer, has hit `slot`. Gives its breach if that is in the
 /// function's home space, and no parameter lives there. `old` is the word as it was.
+#[inline]
 pub fn home_overrun(state: &State, slot: i64, old: Cell) -> Option<Breach> {
     let (call, convention) = (&state.calls.current, state.convention);
     let home = usize::try_from(i64::from(call.extent.values_end) - 1 - slot).ok()?;
@@ -105,9 +133,10 @@ pub fn home_overrun(state: &State, slot: i64, old: Cell) -> Option<Breach> {
     is_breach.then(|| Breach::harmful(state.now, kind))
 }
 
+#[inline]
 fn trespass(state: &State, pointer: Register, slot: i64, access: Access) -> Option<Trespass> {
     let Some(region) = state.convention.region_of(pointer) else {
-        return outside_frame(state, pointer, slot, access);
+        return outside_frame(state, slot, access);
     };
     let (activation, extent) = (&state.calls.current, &state.calls.current.extent);
     let pointed = state.shadow.slot(state.registers.value(pointer) as Address);
@@ -117,7 +146,7 @@ fn trespass(state: &State, pointer: Register, slot: i64, access: Access) -> Opti
         }
         // The main program has no frame for a frame pointer to point at.
         _ if !activation.is_standard => None,
-        Region::Frame => match outside_frame(state, pointer, slot, access) {
+        Region::Frame => match outside_frame(state, slot, access) {
             Some(_) if state.is_untouched(pointer) => Some(Trespass::PointerNotSet),
             trespass => trespass,
         },
@@ -128,7 +157,7 @@ fn trespass(state: &State, pointer: Register, slot: i64, access: Access) -> Opti
                 pointed > edge || pointed == edge && state.function().signature.points_at_entry;
             let is_set =
                 !state.is_untouched(pointer) && is_frame_pointer && pointed < state.shadow.height;
-            if is_set { outside_frame(state, pointer, slot, access) } else { None }
+            if is_set { outside_frame(state, slot, access) } else { None }
         }
         Region::Arguments => (!extent.has_argument(slot)).then_some(Trespass::PastArguments),
         Region::Locals => {
@@ -138,10 +167,10 @@ fn trespass(state: &State, pointer: Register, slot: i64, access: Access) -> Opti
     }
 }
 
-fn outside_frame(state: &State, pointer: Register, slot: i64, access: Access) -> Option<Trespass> {
+fn outside_frame(state: &State, slot: i64, access: Access) -> Option<Trespass> {
     let (convention, extent) = (state.convention, &state.calls.current.extent);
     if slot >= state.shadow.height {
-        return (!may_use_free_word(state, pointer, slot, access)).then_some(Trespass::FreeStack);
+        return (!may_use_free_word(state, slot, access)).then_some(Trespass::FreeStack);
     }
     let is_handed_over = (extent.values_start.into()..extent.handed_over.into()).contains(&slot);
     if slot >= extent.entry.into() || is_handed_over {
@@ -184,7 +213,7 @@ fn outside_frame(state: &State, pointer: Register, slot: i64, access: Access) ->
     (!may_be_argument).then_some(Trespass::Caller)
 }
 
-fn may_use_free_word(state: &State, pointer: Register, slot: i64, access: Access) -> bool {
+fn may_use_free_word(state: &State, slot: i64, access: Access) -> bool {
     let (stack, beyond) = (&state.shadow.stack, slot - state.shadow.height);
     if beyond < state.convention.words_beyond_stack.into() {
         // What another call has left there is of no use, unless it is a result or a link.
@@ -195,14 +224,14 @@ fn may_use_free_word(state: &State, pointer: Register, slot: i64, access: Access
             || state.convention.result != ResultPlace::Registers && cell.holds.is_none()
             || matches!(access, Access::Load(it) if state.roles.given_back.contains(it));
     }
-    // A pointer to the first free word pushes by storing first, and pops by moving first.
+    // Besides its pushes, a pointer to the first free word pops by moving first.
     stack.points_at == PointsAt::FirstFree
         && match access {
-            Access::Write => {
-                pointer == stack.pointer || slot == state.calls.current.extent.entry.into()
-            }
+            Access::Write => slot == state.calls.current.extent.entry.into(),
             Access::Load(register) => {
-                beyond == 0 && (state.roles.pointers | state.roles.always_saved).contains(register)
+                let roles = &state.roles;
+                beyond == 0
+                    && (roles.pointers.contains(register) || roles.always_saved.contains(register))
             }
             Access::Read => false,
         }

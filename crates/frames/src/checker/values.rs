@@ -1,5 +1,7 @@
 //! What the checker does as values are read, written and moved.
 
+use std::hint::cold_path;
+
 use machine::convention::{Link, Part, Stack};
 use machine::{Access, Address, Place, Register, Word};
 
@@ -22,7 +24,7 @@ impl Checker {
         let is_data = |cell: &Cell| {
             cell.unset & bytes == 0 && (cell.holds != Some(Link::ReturnAddress) || is_restore())
         };
-        state.shadow.get(slot).is_none_or(is_data) && !self.doubts.may_doubt_slot(slot)
+        state.shadow.get(slot).is_none_or(is_data) && !self.doubts.may_doubt_slot(state, slot)
     }
 
     /// Whether `place` holds nothing that was meant to be there, so that a view should not show it.
@@ -50,11 +52,12 @@ impl Checker {
     /// Whether a write to `slot` needs [`Checker::memory_written`]. Few do.
     #[inline(always)]
     pub fn minds_slot(&self, state: &State, slot: i64) -> bool {
-        self.doubts.may_doubt_slot(slot)
+        self.doubts.may_doubt_slot(state, slot)
             || state.shadow.get(slot).is_some_and(|cell| may_matter(state, slot, cell))
     }
 
     /// `old` is the cell as it was, where the word is on the stack.
+    #[inline]
     pub fn memory_written(
         &mut self,
         state: &State,
@@ -63,7 +66,7 @@ impl Checker {
         old: Option<Cell>,
     ) {
         let slot = state.shadow.slot(address);
-        if self.doubts.may_doubt_slot(slot) {
+        if self.doubts.may_doubt_slot(state, slot) {
             self.doubts.forget_bytes(state, address, bytes);
         }
         let Some(old) = old.filter(|old| may_matter(state, slot, old)) else { return };
@@ -203,10 +206,11 @@ impl Checker {
         access: Access,
     ) {
         self.reached_at = state.now.step;
-        if access == Access::Load(stack.pointer) {
+        if matches!(access, Access::Load(register) if register == stack.pointer) {
             self.stack_pointer_loaded(state, address);
         }
-        if !ownership::is_plainly_fair(state, pointer, stack.slot(address), access) {
+        if !ownership::is_plainly_fair(state, stack, pointer, address, access) {
+            cold_path();
             self.reach_far(state, pointer, address, access);
         }
     }
@@ -214,7 +218,20 @@ impl Checker {
     #[inline(never)]
     fn reach_far(&mut self, state: &State, pointer: Register, address: Address, access: Access) {
         self.reached_far_at = state.now.step;
-        let Some(breach) = ownership::check(state, pointer, address, access) else { return };
+        if let Some(breach) = ownership::check(state, pointer, address, access) {
+            self.report_reach(breach, state, pointer, address, access);
+        }
+    }
+
+    #[cold]
+    fn report_reach(
+        &mut self,
+        breach: Breach,
+        state: &State,
+        pointer: Register,
+        address: Address,
+        access: Access,
+    ) {
         if self.findings.allows(Rule::OutsideFrame) {
             return;
         }

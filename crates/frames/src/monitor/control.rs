@@ -225,12 +225,18 @@ impl Monitor {
     #[inline(always)]
     fn announce(&mut self, event: CallEvent) {
         if self.pauses_on_calls {
-            (self.event, self.is_paused) = (Some(event), true);
+            self.event = Some(event);
+            self.pause();
         }
         let is_entry = matches!(event, CallEvent::Entered | CallEvent::TailCalled);
         if is_entry && self.pauses_on_texts && self.state.function().takes_text {
-            (self.has_new_texts, self.is_paused) = (true, true);
+            self.has_new_texts = true;
+            self.pause();
         }
+    }
+
+    fn pause(&mut self) {
+        (self.is_paused, self.checker.has_news) = (true, true);
     }
 
     #[inline(never)]

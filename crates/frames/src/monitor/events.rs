@@ -11,7 +11,7 @@ use machine::{Access, Address, Call, Interpreter, Observer, Place, Register, Wor
 use ref_cast::RefCast;
 
 use super::Monitor;
-use crate::state::{Moment, Store, word_and_bytes};
+use crate::state::{Moment, Move, Store, word_and_bytes};
 
 /// A monitor that is observing machine `M`.
 #[derive(RefCast)]
@@ -76,9 +76,9 @@ impl<M: KnownStack> Events<M> {
         let Some((address, bytes)) = word_and_bytes(to) else {
             let Place::Register(register) = to else { return };
             if register == stack.pointer {
-                checker.stack_pointer_moves(state, stack, value);
-                let is_new_stack = state.move_stack_pointer(stack, value);
-                return meter.count_height(state, is_new_stack);
+                // Where it is known to be this register, the hint goes with the test.
+                cold_path();
+                return self.move_stack_pointer(value);
             }
             let source = if let Some(Place::Memory(address)) = from { Some(address) } else { None };
             checker.register_written(register);
@@ -93,6 +93,18 @@ impl<M: KnownStack> Events<M> {
             self.store_with_care(address, Store { slot, bytes, value, from: register, is_new });
         } else {
             state.store(Store { slot, bytes, value, from: register, is_new });
+        }
+    }
+
+    #[inline]
+    fn move_stack_pointer(&mut self, value: Word) {
+        let stack = self.stack();
+        let Monitor { state, checker, meter, .. } = &mut self.monitor;
+        checker.stack_pointer_moves(state, stack, value);
+        match state.move_stack_pointer(stack, value) {
+            Move::Up => meter.count_height(state),
+            Move::Down => {}
+            Move::ToNewStack => meter.count_new_stack(state),
         }
     }
 

@@ -2,6 +2,8 @@
 
 use machine::{Address, Register, RegisterSet, Word};
 
+use crate::Function;
+
 /// One execution of an instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moment {
@@ -44,11 +46,15 @@ pub struct Activation {
     pub unchanged: RegisterSet,
     /// Registers whose entry values it has stored.
     pub saved: RegisterSet,
+    /// Some of those are not among the ones that it must give back.
+    pub saves_scratch: bool,
     /// Its returning instruction, once a return has begun.
     pub leaving: Option<Address>,
     /// Its linkage is laid out as the convention describes.
     pub is_standard: bool,
     pub is_library: bool,
+    /// It is one of a runtime's routines, across which no register goes stale.
+    pub spares_registers: bool,
     first_change: u32,
     first_save: u32,
     first_argument: u32,
@@ -135,9 +141,11 @@ impl CallStack {
             extent: Extent::empty_at(floor),
             unchanged: given_back,
             saved: RegisterSet::EMPTY,
+            saves_scratch: false,
             leaving: None,
             is_standard: false,
             is_library: false,
+            spares_registers: false,
             first_change: 0,
             first_save: 0,
             first_argument: 0,
@@ -183,16 +191,17 @@ impl CallStack {
     #[inline(always)]
     pub fn push(
         &mut self,
-        function: u32,
-        is_library: bool,
+        number: u32,
+        function: &Function,
         called: Moment,
         extent: Extent,
         given_back: RegisterSet,
     ) {
+        let is_library = function.is_library();
         self.callers.push(self.current);
         self.last_serial += 1;
         self.current = Activation {
-            function,
+            function: number,
             serial: self.last_serial,
             level: self.current.level + u32::from(!is_library),
             called,
@@ -201,9 +210,11 @@ impl CallStack {
             extent,
             unchanged: given_back,
             saved: RegisterSet::EMPTY,
+            saves_scratch: false,
             leaving: None,
             is_standard: false,
             is_library,
+            spares_registers: function.is_runtime_routine,
             first_change: self.changes.len() as u32,
             first_save: self.saves.len() as u32,
             first_argument: self.arguments.len() as u32,

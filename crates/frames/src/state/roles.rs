@@ -1,7 +1,28 @@
 //! The sets of registers that a convention implies, worked out once for a run.
 
 use machine::convention::Region;
-use machine::{Convention, RegisterSet};
+use machine::{Convention, Register, RegisterSet};
+
+/// A set that is asked about at most steps. With a byte for each register, that is one instruction.
+#[derive(Clone, Copy)]
+pub struct RegisterTable([bool; 256]);
+
+impl RegisterTable {
+    fn of(set: RegisterSet) -> Self {
+        let mut table = [false; _];
+        set.iter().for_each(|register| table[register.index()] = true);
+        Self(table)
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, register: Register) -> bool {
+        self.0[usize::from(register.0)]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Register> {
+        (0..=u8::MAX).map(Register).filter(|&register| self.contains(register))
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Roles {
@@ -12,14 +33,14 @@ pub struct Roles {
     pub stale_on_return: RegisterSet,
     pub arguments: RegisterSet,
     /// The stack pointer and the frame pointers.
-    pub pointers: RegisterSet,
+    pub pointers: RegisterTable,
     /// Of those, the ones that may name any word of the frame, and the ones that name only locals.
-    pub frame_wide: RegisterSet,
+    pub frame_wide: RegisterTable,
     pub locals_only: RegisterSet,
     /// Registers whose saved values a frame must keep until its function returns.
     pub kept_in_frames: RegisterSet,
     /// Registers that are being saved whenever they go to the stack, however they were set.
-    pub always_saved: RegisterSet,
+    pub always_saved: RegisterTable,
 }
 
 impl Roles {
@@ -39,11 +60,13 @@ impl Roles {
             stale_on_entry: convention.stale_on_entry() - shared,
             stale_on_return: convention.stale_on_return() - shared,
             arguments: convention.arguments() - shared,
-            pointers,
-            frame_wide,
+            pointers: RegisterTable::of(pointers),
+            frame_wide: RegisterTable::of(frame_wide),
             locals_only: reaching(&[Region::Locals]),
             kept_in_frames: (convention.preserved | pointers) - convention.arguments(),
-            always_saved: stack_pointer | RegisterSet::of(&convention.caller_pushes),
+            always_saved: RegisterTable::of(
+                stack_pointer | RegisterSet::of(&convention.caller_pushes),
+            ),
         }
     }
 }

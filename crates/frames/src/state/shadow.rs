@@ -119,31 +119,36 @@ impl Shadow {
         self.cells.resize(length, Cell::default());
     }
 
-    /// Raises the stack to `height`. Slots below `kept` are a frame's linkage, which a return
+    /// The stack has risen from `old`. Slots below `kept` are a frame's linkage, which a return
     /// sequence may pop and cover again.
     #[inline(always)]
-    pub fn allocate(&mut self, height: i64, kept: i64) {
-        let is_push = height == self.height + 1 && height > kept;
-        match self.cells.get_mut((height - 1) as usize) {
-            Some(cell) if is_push => cell.allocate(),
-            _ => self.allocate_all(self.height.max(kept), height),
+    pub fn allocate(&mut self, old: i64, kept: i64) {
+        if self.height == old + 1
+            && old >= kept
+            && let Some(cell) = self.cells.get_mut(old as usize)
+        {
+            return cell.allocate();
         }
+        self.allocate_all(old.max(kept), self.height);
     }
 
     #[inline(never)]
     pub fn allocate_all(&mut self, first: i64, end: i64) {
         let (first, end) = (first.max(0), end.min(first + Self::MOST_MARKED_AT_ONCE));
-        self.cell_mut(end.min(self.stack.capacity.into()) - 1);
-        let cells = self.cells.get_mut(first as usize..).unwrap_or_default();
-        cells.iter_mut().take((end - first).max(0) as usize).for_each(Cell::allocate);
+        let end = end.min(self.stack.capacity.into());
+        self.cell_mut(end - 1);
+        if let Some(cells) = self.cells.get_mut(first as usize..end as usize) {
+            cells.iter_mut().for_each(Cell::allocate);
+        }
     }
 
     /// The words from `first` on, which have been written, hold `links`.
     #[inline(always)]
     pub fn mark(&mut self, first: i64, links: &[Link]) {
-        let cells = self.cells.get_mut(first as usize..).unwrap_or_default();
-        for (cell, &link) in cells.iter_mut().zip(links) {
-            cell.holds = Some(link);
+        for (slot, &link) in (first as usize..).zip(links) {
+            if let Some(cell) = self.cells.get_mut(slot) {
+                cell.holds = Some(link);
+            }
         }
     }
 
