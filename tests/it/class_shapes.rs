@@ -86,6 +86,7 @@ const INCLUDER: &str = ".include \"lib.s\"\n.globl main\nmain: li $v0, 10\nsysca
     "1/twice_al.s 1, 1/twice_alice.s 0, 2/twice_bo.s 1")]
 #[case::a_series_of_teams(&[("Group 1/twice.s", RIGHT), ("Group 1/lecture.s", BROKEN), ("Group 2/double.s", WRONG)], "Group 1 1, Group 2 0")]
 #[case::numbered_attempts(&[("ada/attempt1/t.s", RIGHT), ("ada/attempt2/t.s", WRONG), ("bob/attempt1/t.s", RIGHT)], "ada 0, bob 1")]
+#[case::dated_attempts(&[("ada/2026-09-30/t.s", RIGHT), ("ada/2026-10-02/t.s", WRONG), ("bob/2026-10-01/t.s", RIGHT)], "ada 0, bob 1")]
 #[case::attempts(&[("ada/work/t.s", RIGHT), ("ada/work copy/t.s", RIGHT), ("bob/sum.s", RIGHT), ("bob/sum2.s", BROKEN),
     ("cy/double.s", RIGHT), ("cy/lecture.s", BROKEN)], "ada 1, bob 1, cy 1")]
 #[case::projects(&[("a/src/t.s", RIGHT), ("a/tests/main.s", DRIVER), ("b/mine/t.s", WRONG)], "a 1, b 0")]

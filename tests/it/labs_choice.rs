@@ -45,6 +45,19 @@ fn the_named_file_is_graded_even_if_another_is_better() {
     assert_eq!(grade("file = 'b.s'", &[("a.s", RIGHT), ("b.s", WRONG)])["score"], 0);
 }
 
+#[test]
+fn the_named_file_is_graded_with_a_todo_left_in_its_attempt() {
+    let attempt = format!("{WRONG}# TODO").replace("twice: ", "twice: bltz $a0, twice\n");
+    let grade = grade("file = 'b.s'", &[("a.s", RIGHT), ("b.s", &attempt)]);
+    assert_eq!((&grade["files"][0], &grade["score"]), (&"ada/b.s".into(), &0.into()));
+}
+
+#[test]
+fn an_unchanged_starter_is_graded_and_not_its_driver() {
+    let grade = grade("starters = ['handout.s']", &[("t.s", WRONG), ("main.s", DRIVER)]);
+    assert_eq!(grade["files"][0], "ada/t.s", "{grade}");
+}
+
 #[rstest]
 fn a_file_gets_the_helper_that_it_needs(#[values("", "file = 'a.s'")] keys: &str) {
     let helper = RIGHT.replace("twice", "double");
@@ -66,6 +79,13 @@ fn functions_may_lie_in_a_file_each() {
 #[case("t.s", "Backup/twice.s")]
 #[case("t_final.s", "t.s")]
 #[case("t_v10.s", "t_v9.s")]
+#[case("t_v2.s", "t.s")]
+#[case("t.s", "t_v1.s")]
+#[case("t (1).s", "t.s")]
+#[case("t (2).s", "t (1).s")]
+#[case("2026-10-02/t.s", "2026-09-30/t.s")]
+#[case("t.s", "t_test.s")]
+#[case("t.s", "example.s")]
 fn an_earlier_version_is_not_graded_even_if_it_is_better(
     #[case] later: &str,
     #[case] earlier: &str,

@@ -110,6 +110,98 @@ fn labels_are_shared_without_globl(#[case] name: &str, #[case] given: &str, #[ca
     with_given(name, given).with("a.s", own).run("test lab.toml a.s").exits(0);
 }
 
+#[rstest]
+#[case::ttk91(
+    "k91",
+    "g JUMP done\ndone EXIT SP, =0",
+    "f PUSH SP, R1\nLOAD R1, =8\nJUMP done\ndone STORE R1, -3(FP)\nPOP SP, R1\nEXIT SP, =1"
+)]
+#[case::scope(
+    "scope",
+    "g: goto done\ndone: put_stack 0\nreturn",
+    "f: goto done\ndone: put_stack 8\nreturn"
+)]
+#[case::nandgame(
+    "nand",
+    "FUNCTION g 0\nGOTO done\nLABEL done\nPUSH_VALUE 0\nRETURN",
+    "FUNCTION f 0\nGOTO done\nLABEL done\nPUSH_VALUE 8\nRETURN"
+)]
+fn a_files_own_label_comes_first(#[case] kind: &str, #[case] given: &str, #[case] own: &str) {
+    let sandbox = with_given(&format!("g.{kind}"), given).with(&format!("a.{kind}"), own);
+    sandbox.run(&format!("test lab.toml a.{kind}")).exits(0);
+}
+
+#[rstest]
+#[case::ttk91(
+    "k91",
+    "twice EXIT SP, =1",
+    "f PUSH SP, =0\nPUSH SP, =4\nCALL SP, twice\nEXIT SP, =1\ntwice NOP\nEXIT SP, =1"
+)]
+#[case::scope(
+    "scope",
+    "twice: put_stack 0\nreturn",
+    "f: put_stack 4\nscope 1\ncall twice\nreturn\ntwice: put_stack 8\nreturn"
+)]
+#[case::nandgame(
+    "nand",
+    "FUNCTION twice 0\nPUSH_VALUE 0\nRETURN",
+    "FUNCTION f 0\nPUSH_VALUE 4\nCALL twice 1\nRETURN\nFUNCTION twice 0\nPUSH_VALUE 8\nRETURN"
+)]
+fn a_namesake_is_refused_on_the_small_machines(
+    #[case] kind: &str,
+    #[case] given: &str,
+    #[case] own: &str,
+) {
+    let sandbox = with_given(&format!("g.{kind}"), given).with(&format!("a.{kind}"), own);
+    let done = sandbox.run(&format!("test lab.toml a.{kind}"));
+    done.exits(FINDINGS).prints("the lab gives you `twice`");
+}
+
+#[test]
+fn a_pasted_copy_counts_as_the_given_function() {
+    let given = "twice: mul $v0, $a0, 2\njr $ra\n";
+    let sandbox = with_given("g.s", given).with("a.s", format!("{CALLS_TWICE}{given}"));
+    let demands = "calls = [{ call = 'twice', args = [4] }]\n[rules]\nforbidden = ['mul']";
+    let lab = format!("{}\n{demands}", sandbox.read("lab.toml"));
+    sandbox.with("lab.toml", lab).run("test lab.toml a.s").exits(0);
+}
+
+#[test]
+fn a_register_that_the_teacher_loses_is_given_back() {
+    let careless = "f: addiu $sp, $sp, -24\nsw $ra, 20($sp)\nmove $s1, $a0\njal g
+        addu $v0, $s1, $s1\nlw $ra, 20($sp)\naddiu $sp, $sp, 24\njr $ra";
+    let careful =
+        careless.replace("move", "sw $s1, 16($sp)\nmove").replace("lw", "lw $s1, 16($sp)\nlw");
+    let sandbox = with_given("g.s", "g: li $s1, 0\njr $ra").with("careless.s", careless);
+    sandbox.run("test lab.toml careless.s").exits(FINDINGS).prints("`$s1`");
+    sandbox.with("careful.s", careful).run("test lab.toml careful.s").exits(0).tells("g.s:1");
+}
+
+#[test]
+fn c_may_leave_an_argument_unused() {
+    let lab =
+        "name = 'u'\naccept_c = true\n[[case]]\nname = 'a'\ncall = 'f'\nargs = [4, 5]\nreturns = 5";
+    let sandbox = Sandbox::new().with("a.c", "int f(int a, int b) { return b; }");
+    let report = sandbox.with("lab.toml", lab).run("test lab.toml a.c --json").exits(0).json();
+    assert_eq!(report["submissions"][0]["score"], 1);
+}
+
+#[test]
+fn a_given_file_that_holds_the_answer_is_a_warning() {
+    with_given("g.s", &format!("{CALLS_TWICE}{TWICE}"))
+        .run("test lab.toml --student-copy")
+        .tells("the given file `g.s` has `f`");
+}
+
+#[test]
+fn a_convention_file_is_no_lab() {
+    let sandbox = Sandbox::new().with("ours.toml", "name = 'ours'\nextends = 'mips-o32'");
+    sandbox
+        .run("test ours.toml --student-copy")
+        .exits(USAGE)
+        .tells("conventions = [\"ours.toml\"]");
+}
+
 #[test]
 fn a_static_function_stays_the_teachers() {
     let given = "static int twice(int n) { return 2 * n; } int g(int n) { return twice(n); }";
@@ -317,6 +409,7 @@ fn a_mistake_is_an_error(#[case] more: &str, #[case] told: &str) {
 #[rstest]
 #[case::sound("", "")]
 #[case::idle_ban("[rules]\nforbidden = ['multiply']", "names nothing that the machine `mips` has")]
+#[case::idle_dialect("dialect = 'rars'", "no accepted machine has the dialect `rars`")]
 #[case::reference_breaks_a_rule("[rules]\nmax_steps = 2", "the reference solution fails `a`")]
 #[case::reference_disagrees(
     "[[case]]\nname = 'b'\ncall = 'f'\nargs = [1]\nreturns = 3",

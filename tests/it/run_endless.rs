@@ -124,6 +124,13 @@ fn a_function_that_runs_off_the_end_is_warned_of(#[values("", DELAY)] first: &st
     assert_eq!(sandbox.run("run q.s").exits(0).stderr, "");
 }
 
+#[test]
+fn a_run_that_starts_in_a_function_is_warned_of() {
+    let sandbox = Sandbox::new().with("p.s", format!("{LEAF}main: jal inner\n{EXIT}"));
+    sandbox.run("run --dialect mars p.s").tells("warning").tells("`inner`");
+    assert_eq!(sandbox.run("run --dialect spim p.s").exits(0).stderr, "");
+}
+
 #[cfg(unix)]
 mod interrupted {
     use std::io::{BufRead, BufReader, Read};

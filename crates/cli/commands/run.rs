@@ -9,7 +9,7 @@ mod traffic;
 use std::time::{Duration, Instant};
 
 use frames::{Monitor, Rule};
-use machine::{Address, Buffers, Machine, Recorder, Stop};
+use machine::{Address, Buffers, Flow, Machine, Recorder, Stop};
 use suite::{CheckedRun, Loaded};
 use syntax::text::count;
 
@@ -126,7 +126,9 @@ impl Finished<'_> {
         let (pc, steps) = (self.machine.pc(), self.machine.steps());
         match ending {
             Ending::Stopped(Stop::Halted(status)) => {
-                self.warn_of_running_off_the_end();
+                if self.may_have_ended_by_mistake() {
+                    self.warn_of_missing_returns();
+                }
                 Status::Guest(status as u8)
             }
             Ending::Stopped(stop) => {
@@ -158,16 +160,21 @@ impl Finished<'_> {
     }
 
     /// Running off the end is a usual way to end the main program, which must not pay for a rerun.
-    fn warn_of_running_off_the_end(&self) {
-        let (listing, steps) = (self.program.listing(), self.machine.steps());
-        if self.machine.pc() != listing.end {
-            return;
+    fn may_have_ended_by_mistake(&self) -> bool {
+        let (listing, start) = (self.program.listing(), self.start.machine.pc());
+        let is_short = self.machine.steps() <= STRETCH;
+        if self.machine.pc() == listing.end {
+            let last = listing.index(listing.end).saturating_sub(1);
+            return is_short || !listing.body(start).contains(&last);
         }
-        let last = listing.index(listing.end).saturating_sub(1);
-        if steps > STRETCH && listing.body(self.start.machine.pc()).contains(&last) {
+        // It has started in a function, whose return has ended it.
+        is_short && listing.instructions.iter().any(|it| it.flow == Flow::Call(Some(start)))
+    }
+
+    fn warn_of_missing_returns(&self) {
+        let Some(Rerun { checked, .. }) = self.rerun_whole(self.machine.steps() + 1) else {
             return;
-        }
-        let Some(Rerun { checked, .. }) = self.rerun_whole(steps + 1) else { return };
+        };
         let findings = checked.monitor.findings().iter();
         for finding in findings.filter(|finding| finding.rule == Rule::MissingReturn) {
             let diagnostic = self.program.finding_diagnostic(finding);

@@ -2,15 +2,15 @@
 //! as it is once it has been initialised.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use machine::{Address, Buffers, Flow, Machine, Observer, Place, Stop, Symbol, SymbolKind, Word};
 use suite::{CheckedRun, Loaded};
 use syntax::{Span, text};
 
-use crate::Lab;
 use crate::types::Types;
+use crate::{Lab, clash};
 
 /// Start-up code only stores the first values of globals.
 const MOST_START_UP_STEPS: u64 = 2_000_000;
@@ -18,7 +18,7 @@ const MOST_START_UP_STEPS: u64 = 2_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Author {
     Student,
-    /// It comes from a `given` file.
+    /// It comes from a `given` file, or is a copy of a function in one.
     Teacher,
     Library,
 }
@@ -27,10 +27,14 @@ pub(crate) struct Assembled<'a> {
     pub lab: &'a Lab,
     pub program: &'a Loaded,
     pub types: Types<'a>,
+    /// Its runs are given back the registers that the teacher's functions lose.
+    pub is_mended: bool,
     /// For each source file, whether it is the teacher's.
     is_given: Vec<bool>,
     /// For each instruction of the listing.
     authors: Vec<Author>,
+    /// The entries of given functions that the student has pasted in, each with the original's.
+    copies: HashMap<Address, Address>,
     initial_data: OnceCell<InitialData>,
 }
 
@@ -54,9 +58,27 @@ impl<'a> Assembled<'a> {
             Some(span) if is_given[span.file.0 as usize] => Author::Teacher,
             Some(_) => Author::Student,
         };
-        let authors = (0..listing.instructions.len()).map(author).collect();
+        let mut authors: Vec<_> = (0..listing.instructions.len()).map(author).collect();
+        let copies = clash::copies(program, &authors);
+        for index in copies.keys().flat_map(|&entry| listing.body(entry)) {
+            authors[index] = Author::Teacher;
+        }
         let types = lab.declarations.on(program.backend().platform);
-        Self { lab, program, types, is_given, authors, initial_data: OnceCell::new() }
+        Self {
+            lab,
+            program,
+            types,
+            is_mended: false,
+            is_given,
+            authors,
+            copies,
+            initial_data: OnceCell::new(),
+        }
+    }
+
+    /// The function at `entry`, or the given one that it is a copy of.
+    pub fn original(&self, entry: Address) -> Address {
+        self.copies.get(&entry).copied().unwrap_or(entry)
     }
 
     #[inline]

@@ -3,10 +3,11 @@
 
 use std::collections::HashSet;
 
+use machine::Flow;
 use suite::{Isa, LoadError, Loaded};
 use syntax::{Source, Style, text};
 
-use crate::files::{file_name, is_code, is_include, may_be_source, recency, stem, version};
+use crate::files::{file_name, is_code, is_include, is_later, may_be_source, stem};
 use crate::{File, Lab, Problem, Submission, View};
 
 const MOST_CANDIDATES: usize = 20;
@@ -116,11 +117,7 @@ impl Lab {
     /// An earlier version is not the answer, even if the later one does not assemble.
     fn drop_outdated(&self, all: &mut Vec<Candidate>) {
         let replaces = |later: &Candidate, earlier: &Candidate| {
-            let is_later = match (version(later.path), version(earlier.path)) {
-                (Some(one), Some(other)) if one != other => one > other,
-                _ => recency(later.path) > recency(earlier.path),
-            };
-            is_later
+            is_later(later.path, earlier.path)
                 && self.answered_in(later.source).is_superset(&self.answered_in(earlier.source))
         };
         let outdated = all.iter().filter(|it| all.iter().any(|other| replaces(other, it)));
@@ -135,9 +132,7 @@ impl Lab {
     ) -> Result<Vec<(&'a str, &'a Source)>, Problem> {
         let refusal = |message| Err(Problem::plain("submission", message));
         let has_text = |file: &File, test: &dyn Fn(&Source) -> bool| file.usable().is_ok_and(test);
-        let is_preferred = |file: &File| {
-            self.preferred_file.as_ref().is_some_and(|it| file_name(it) == file_name(&file.path))
-        };
+        let is_preferred = |file: &File| self.prefers(&file.path);
         let may_answer = |file: &File| {
             is_preferred(file)
                 || has_text(file, &|source| {
@@ -155,7 +150,14 @@ impl Lab {
         if files.len() > 1 && files.iter().all(|file| has_text(file, &is_starter)) {
             return refusal("it holds only the starters, unchanged".into());
         }
-        narrow(&mut files, |file| !has_text(file, &is_starter));
+        // Beside nothing but its driver, a starter is still what has been handed in.
+        let is_driver = |source: &Source| {
+            self.answered_in(source).is_empty()
+                && self.functions_asked().any(|name| mentions(source, name))
+        };
+        if !files.iter().all(|file| has_text(file, &is_starter) || has_text(file, &is_driver)) {
+            narrow(&mut files, |file| !has_text(file, &is_starter));
+        }
         narrow(&mut files, |file| is_code(&file.path) || may_answer(file));
         narrow(&mut files, |file| file.usable().is_ok());
         if files.len() > MOST_CANDIDATES {
@@ -214,6 +216,10 @@ impl Lab {
         main.into_iter().chain(is_code(source.name()).then_some("a program")).collect()
     }
 
+    fn prefers(&self, path: &str) -> bool {
+        self.preferred_file.as_ref().is_some_and(|it| file_name(it) == file_name(path))
+    }
+
     fn accepts_file(&self, path: &str) -> bool {
         match Isa::of_file(path) {
             Some(_) => self.conventions.iter().any(|it| it.isa.takes(path)),
@@ -250,11 +256,26 @@ impl Lab {
         })
     }
 
+    /// Whether the lab's functions, or else the whole program, decide or call anything.
+    fn has_attempt(&self, program: &Loaded) -> bool {
+        let listing = program.listing();
+        let entries = self.functions_asked().filter_map(|name| program.outline.entry_of(name));
+        let mut code: Vec<_> = entries.flat_map(|entry| listing.body(entry)).collect();
+        if self.functions_asked().next().is_none() {
+            code.extend(0..listing.instructions.len());
+        }
+        let mut flows = code.into_iter().map(|index| listing.instructions[index].flow);
+        flows.any(|flow| matches!(flow, Flow::Branch(_) | Flow::Call(_)))
+    }
+
     /// A starter that the lab does not know says what it is, and passes nothing.
     fn is_stub(&self, candidate: &Candidate, submission: &Submission) -> bool {
         let text =
             format!("{} {}", file_name(candidate.path), candidate.source.text()).to_lowercase();
         let Ok(readings) = &candidate.alone else { return false };
+        if self.prefers(candidate.path) && self.has_attempt(&readings[0]) {
+            return false;
+        }
         SIGNS_OF_A_STUB.iter().any(|sign| text.contains(sign)) && {
             let chosen =
                 Chosen { files: vec![candidate.source.clone()], readings: readings.clone() };
@@ -294,8 +315,13 @@ fn has_same_words(one: &Source, other: &Source) -> bool {
     one.text().split_whitespace().eq(other.text().split_whitespace())
 }
 
+fn mentions(source: &Source, name: &str) -> bool {
+    let mut words = source.text().split(|it: char| !it.is_alphanumeric() && it != '_');
+    words.any(|word| word.eq_ignore_ascii_case(name))
+}
+
 /// Whether a line looks like the start of the function or macro `name`, on any machine or in C.
-fn defines(source: &Source, name: &str) -> bool {
+pub(crate) fn defines(source: &Source, name: &str) -> bool {
     let is_c = suite::is_c(source.name());
     source.text().lines().any(|line| {
         let mut words =

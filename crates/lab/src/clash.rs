@@ -74,7 +74,6 @@ impl Lab {
         };
         let own = labels_of(Author::Student).filter(|own| own.name != "main").find(|own| {
             teachers.get(&own.name).is_some_and(|given| {
-                // Students paste the given functions in, to run their file by itself.
                 is_for_students(given)
                     && stands_in(own, given)
                     && words(given, program) != words(own, program)
@@ -85,6 +84,29 @@ impl Lab {
         let error = Diagnostic::new(program.span(own.value as Address)?, message);
         Some(error.help("remove yours to call the lab's, or give yours another name"))
     }
+}
+
+/// Students paste the given functions in, to run their file by itself. This gives the entry of each
+/// word-for-word copy that is called, with that of its original.
+pub(crate) fn copies(program: &Loaded, authors: &[Author]) -> HashMap<Address, Address> {
+    let listing = program.listing();
+    let labels_of = |author| {
+        listing
+            .labels()
+            .filter(move |it| authors.get(listing.index(it.value as Address)) == Some(&author))
+    };
+    let teachers: HashMap<_, _> = labels_of(Author::Teacher).map(|it| (&it.name, it)).collect();
+    let mut copies = HashMap::new();
+    for own in labels_of(Author::Student) {
+        let Some(given) = teachers.get(&own.name) else { continue };
+        let entry = own.value as Address;
+        if listing.instructions.iter().any(|it| it.flow == Flow::Call(Some(entry)))
+            && words(given, program) == words(own, program)
+        {
+            copies.insert(entry, given.value as Address);
+        }
+    }
+    copies
 }
 
 fn returns(function: &Symbol, program: &Loaded) -> bool {

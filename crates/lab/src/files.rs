@@ -49,10 +49,23 @@ pub(crate) fn beside(file: &str, path: &str) -> String {
     parts.join("/")
 }
 
-/// How recent a file says that it is, by its name and its folders: the higher, the more.
-pub(crate) fn recency(path: &str) -> i32 {
+/// Whether the names of two files, or of their folders, say that `one` replaces the `other`.
+pub(crate) fn is_later(one: &str, other: &str) -> bool {
+    match (version(one), version(other)) {
+        (Some(one), Some(other)) if one != other => one > other,
+        _ if recency(one) != recency(other) => recency(one) > recency(other),
+        // `fact.s` comes before `fact_v2.s`, and after `fact_v1.s`.
+        (Some(version), None) => version > 1,
+        (None, Some(version)) => version <= 1,
+        _ => false,
+    }
+}
+
+/// How far a file says that it is the answer: the higher, the more.
+fn recency(path: &str) -> i32 {
     const OLD: &[&str] = &[
-        "old", "older", "backup", "backups", "bak", "prev", "previous", "draft", "orig", "original",
+        "old", "older", "backup", "backups", "bak", "prev", "previous", "draft", "orig",
+        "original", "test", "example", "demo", "scratch",
     ];
     const NEW: &[&str] = &["new", "newer", "final", "latest", "fixed"];
     let path = path.to_lowercase();
@@ -63,9 +76,18 @@ pub(crate) fn recency(path: &str) -> i32 {
     if has(OLD) || is_copy { -1 } else { has(NEW).into() }
 }
 
-/// The 2 of `fact_v2.s`, `v2/fact.s` or `attempt2/fact.s`.
-pub(crate) fn version(path: &str) -> Option<u32> {
+/// The 2 of `fact_v2.s`, `v2/fact.s`, `attempt2/fact.s` or `fact (1).s`; or a date, as one number.
+fn version(path: &str) -> Option<u32> {
     const MARKS: &[&str] = &["v", "version", "attempt", "try"];
     let number = |word: &str| MARKS.iter().find_map(|mark| word.strip_prefix(mark)?.parse().ok());
-    path.to_lowercase().rsplit(|it: char| !it.is_alphanumeric()).find_map(number)
+    let repeat = || {
+        let repeats: u8 = stem(path).strip_suffix(')')?.rsplit_once('(')?.1.parse().ok()?;
+        Some(u32::from(repeats) + 1)
+    };
+    let date = |part: &str| match part.split('-').map(str::len).eq([4, 2, 2]) {
+        true => part.replace('-', "").parse().ok(),
+        false => None,
+    };
+    let marked = path.to_lowercase().rsplit(|it: char| !it.is_alphanumeric()).find_map(number);
+    marked.or_else(repeat).or_else(|| path.split(['/', '_', ' ', '.']).find_map(date))
 }

@@ -128,6 +128,7 @@ impl Lab {
         includes: &dyn Includes,
         program: &Loaded,
         style: Style,
+        is_mended: bool,
     ) -> Vec<Verdict> {
         // A program's arguments are laid out as it is assembled.
         let with_arguments = |case: &Case| {
@@ -136,10 +137,14 @@ impl Lab {
             (!case.program_args.is_empty()).then(again)
         };
         let others: Vec<_> = self.cases.iter().map(with_arguments).collect();
-        let own: Vec<_> = (others.iter())
-            .map(|other| Some(Assembled::new(self, other.as_ref()?.as_ref().ok()?)))
-            .collect();
-        let usual = Assembled::new(self, program);
+        let prepare = |program| {
+            let mut assembled = Assembled::new(self, program);
+            assembled.is_mended = is_mended;
+            assembled
+        };
+        let own: Vec<_> =
+            others.iter().map(|other| Some(prepare(other.as_ref()?.as_ref().ok()?))).collect();
+        let usual = prepare(program);
         let assembled = |index: usize| own[index].as_ref().unwrap_or(&usual);
         let verdict = |(index, case): (usize, &Case)| match &others[index] {
             Some(Err(error)) => Verdict::unstarted(error.to_string()),
@@ -175,9 +180,17 @@ impl Lab {
         program: &Loaded,
         view: View,
     ) -> Grade {
-        let verdicts = self.judge_all(files, includes, program, view.style);
+        let mut verdicts = self.judge_all(files, includes, program, view.style, false);
         let slips: BTreeSet<_> =
             verdicts.iter().flat_map(|verdict| verdict.slips.clone()).collect();
+        if verdicts.iter().any(|verdict| verdict.loses_registers) {
+            // The teacher may mean to leave a value there, and then the mended runs go wrong.
+            let mended = self.judge_all(files, includes, program, view.style, true);
+            let right = |verdicts: &[Verdict]| verdicts.iter().filter(|it| it.is_right).count();
+            if right(&mended) >= right(&verdicts) {
+                verdicts = mended;
+            }
+        }
         let files: Vec<_> = files.iter().map(|file| file.name().to_owned()).collect();
         let cases = self.cases.iter().zip(verdicts).map(|(case, verdict)| {
             if verdict.problems.is_empty() {

@@ -1,6 +1,6 @@
 //! Runs one case, and finds all that is wrong with the run.
 
-use frames::Finding;
+use frames::{Finding, Rule};
 use machine::{Address, FaultKind, Unobserved};
 use syntax::text::{count, excerpt};
 use syntax::{Diagnostic, Style};
@@ -87,16 +87,20 @@ pub(crate) fn judge(case: &Case, assembled: &Assembled, style: Style) -> Verdict
         problems.push(placed("max-stack", Diagnostic::unplaced(message)));
     }
     let slip = |finding: &Finding| {
-        let note = "this is in a `given` file, so it costs the students nothing";
-        let diagnostic = Diagnostic { notes: Vec::new(), ..program.finding_diagnostic(finding) };
-        diagnostic.note(note).render("warning", program.sources(), style)
+        // Its values and its callers differ from one student to the next, and the teacher needs it once.
+        let span = program.span(finding.cause.address).filter(|&it| assembled.is_given(it))?;
+        let diagnostic = Diagnostic::new(span, program.finding_diagnostic(finding).message)
+            .note("this is in a `given` file, so it costs the students nothing");
+        Some(diagnostic.render("warning", program.sources(), style))
     };
+    let loses_registers = slips.iter().any(|it| it.rule == Rule::PreservedRegister);
     Verdict {
         is_broken: answers.is_none() || !is_right && !findings.is_empty(),
         answers,
         is_right,
         problems,
-        slips: slips.into_iter().map(slip).collect(),
+        slips: slips.into_iter().filter_map(slip).collect(),
+        loses_registers,
         actual,
         steps: trial.calls.run.steps(),
         outer_calls: watchers.surveys.finish(),
@@ -167,7 +171,7 @@ impl<'a> Awaited<'a> {
 
     /// A call has just been entered.
     fn note(&mut self, trial: &Trial) {
-        let entry = Some(trial.calls.run.machine.pc());
+        let entry = Some(trial.assembled.original(trial.calls.run.machine.pc()));
         let arguments = |like: &Call| -> Vec<_> {
             let read = |(index, expected)| {
                 let word = [trial.calls.run.monitor.argument(index)];

@@ -39,6 +39,7 @@ mod inspect;
 mod judge;
 mod lab;
 mod linked;
+mod mend;
 mod points;
 mod random;
 mod read;

@@ -14,7 +14,7 @@ use toml::de::DeTable;
 use self::table::{Item, Read, Table, span_of};
 use crate::datum::decode;
 use crate::embedded::{Files, Surroundings};
-use crate::files::{beside, is_code, is_include};
+use crate::files::{beside, file_name, is_code, is_include};
 use crate::form::Misfit;
 use crate::given::Given;
 use crate::lab::Origin;
@@ -49,6 +49,12 @@ impl Lab {
             mistakes(vec![Diagnostic::new(span, format!("this is not TOML: {}", error.message()))])
         })?;
         let top = Table::new(document.get_ref(), Span::default());
+        if let (Ok(base), Err(_)) = (top.require("extends"), top.require("case")) {
+            let error = Diagnostic::new(base.span, "this is a convention file, and not a lab");
+            let help =
+                format!("name it in a lab file: `conventions = [\"{}\"]`", file_name(file.name()));
+            return Err(mistakes(vec![error.help(help)]));
+        }
         let mut errors = Diagnostics::default();
         top.unknown_keys(LAB_KEYS).for_each(|error| errors.push(error));
 
@@ -105,6 +111,7 @@ impl Lab {
             lab.warnings.extend(lab.faults_of_reference(reference, program, home));
         }
         lab.warnings.extend([lab.cases_beyond_machines(), lab.idle_bans()].concat());
+        lab.warnings.extend([lab.given_answers(), lab.idle_dialect()].into_iter().flatten());
         Ok(lab)
     }
 

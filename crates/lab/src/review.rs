@@ -4,7 +4,7 @@ use machine::{Facility, Includes};
 use suite::{Isa, Loaded};
 use syntax::{Diagnostic, Source, text};
 
-use crate::choose::Chosen;
+use crate::choose::{Chosen, defines};
 use crate::forbidden::same_mnemonic;
 use crate::form::Misfit;
 use crate::{Case, Lab, View};
@@ -67,6 +67,29 @@ impl Lab {
             Some(self.warn(case, format!("{message}; {advice}")))
         };
         self.machines().into_iter().filter_map(warning).collect()
+    }
+
+    /// A teacher may have left the solution in a given file.
+    pub(crate) fn given_answers(&self) -> Option<Diagnostic> {
+        let needs_nothing = self.given.wanted.is_empty() && self.rules.macros.is_empty();
+        self.cases.iter().find_map(|case| {
+            let name = &case.call.as_ref()?.function;
+            let file = self.given.all().find(|file| defines(file, name))?.name();
+            let message = format!(
+                "the given file `{file}` has `{name}`, so this case tests it and not the students' own; \
+                 remove it there if it is theirs to write"
+            );
+            let is_students = needs_nothing || self.starters.iter().any(|it| defines(it, name));
+            is_students.then(|| self.warn(case, message))
+        })
+    }
+
+    pub(crate) fn idle_dialect(&self) -> Option<Diagnostic> {
+        let dialect = self.dialect.as_deref()?;
+        let is_idle = self.machines().iter().all(|isa| !isa.backend.dialects.contains(&dialect));
+        is_idle.then(|| {
+            Diagnostic::unplaced(format!("no accepted machine has the dialect `{dialect}`"))
+        })
     }
 
     /// For each accepted machine on which `forbidden` has no effect.

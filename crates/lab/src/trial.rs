@@ -15,6 +15,7 @@ use crate::entered::{Entered, Milestone};
 use crate::form::Misfit;
 use crate::guard::Guard;
 use crate::inspect::{At, Reader};
+use crate::mend::Mender;
 use crate::random::Random;
 use crate::setup::{Target, Writer};
 use crate::{Case, CaseHost, Lab};
@@ -31,6 +32,7 @@ pub(crate) struct Trial<'a> {
     pub host: CaseHost,
     pub max_steps: u64,
     pub guard: Guard<'a>,
+    mender: Option<Mender>,
     /// The words in which each argument was handed over.
     pub arguments: Vec<Vec<Word>>,
     result: ResultPlaces,
@@ -100,6 +102,7 @@ impl<'a> Trial<'a> {
             host: case.host(),
             max_steps: max_steps.copied().unwrap_or(DEFAULT_MAX_STEPS),
             guard: Guard::new(assembled),
+            mender: assembled.is_mended.then(Mender::default),
             arguments: Vec::new(),
             result: ResultPlaces::default(),
             reserved_words: 0,
@@ -170,6 +173,9 @@ impl<'a> Trial<'a> {
         let budget = self.max_steps.saturating_sub(self.calls.run.steps());
         let milestone =
             self.calls.advance_with(&mut self.host, &mut (&mut self.guard, observer), budget);
+        if let (Some(mender), Some(milestone)) = (&mut self.mender, &milestone) {
+            mender.note(milestone, &mut self.calls.run, self.assembled);
+        }
         let depth = self.calls.run.monitor.depth();
         if let Some((address, fault)) = self.guard.stray.take() {
             return Err(Ending::OutOfBounds(address, fault));

@@ -13,6 +13,8 @@ pub(crate) struct Verdict {
     pub problems: Vec<Problem>,
     /// Breaches of the convention in the teacher's code.
     pub slips: Vec<String>,
+    /// One of them is a register that the teacher's code does not give back.
+    pub loses_registers: bool,
     /// What the run did, in the words of the case's expectation. Empty if it did not start.
     pub actual: String,
     pub steps: u64,

@@ -71,7 +71,7 @@ pub fn assemble(sources: &mut Sources, options: &Options) -> Assembled {
         program.refuse_overrides(prelude, &mut report);
     }
 
-    let mut expander = Expander::new([prelude, &player, &program], report);
+    let mut expander = Expander::new([prelude, &player, &program], options.given, report);
     let end = expander.expand_program();
     expander.link();
     let symbols = expander.symbols();

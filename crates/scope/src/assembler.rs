@@ -16,7 +16,7 @@ const MOST_INSTRUCTIONS: usize = 1_000_000;
 const MOST_LABELS: usize = 1_000_000;
 
 pub fn assemble(sources: &mut Sources, options: &Options) -> Assembled {
-    let mut assembler = Assembler::new();
+    let mut assembler = Assembler::new(options.given);
     for line in sources.ids().flat_map(|file| sources.lines(file)) {
         let outcome = assembler.line(line.before_comment(&["//", ";"]));
         assembler.errors.keep(outcome);
@@ -45,12 +45,12 @@ struct Assembler<'a> {
 }
 
 impl<'a> Assembler<'a> {
-    fn new() -> Self {
+    fn new(given: usize) -> Self {
         Self {
             code: Vec::new(),
             statements: Vec::new(),
             mnemonics: Vec::new(),
-            labels: Symbols::new(Case::Matters),
+            labels: Symbols::with_given(Case::Matters, given),
             label_count: 0,
             numbers: Vec::new(),
             targets: Vec::new(),

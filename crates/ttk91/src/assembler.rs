@@ -18,8 +18,8 @@ use statement::{Body, Directive, Line, is_separator};
 
 pub const MOST_NAMES: usize = 250_000;
 
-pub fn assemble(sources: &Sources) -> Result<Image, Vec<Diagnostic>> {
-    let mut assembler = Assembler::default();
+pub fn assemble(sources: &Sources, given: usize) -> Result<Image, Vec<Diagnostic>> {
+    let mut assembler = Assembler { names: Names::new(given), ..Assembler::default() };
     for line in sources.ids().flat_map(|file| sources.lines(file)) {
         assembler.line(line.before_comment(&[";"]));
         if assembler.code.len() > WORDS {

@@ -16,7 +16,7 @@ use crate::{Cpu, LECTURE, assembler, fuse, object, scan};
 pub fn load(sources: &mut Sources, options: &Options) -> Assembled {
     let mut image = match sources.ids().find(|&file| object::is_object(sources.file(file))) {
         Some(file) => object::read(sources, file).map_err(|error| vec![error])?,
-        None => assembler::assemble(sources)?,
+        None => assembler::assemble(sources, options.given)?,
     };
     let code = &image.words[..image.statements.len()];
     let listed = |(&word, statement): (&Word, &Statement)| machine::Instruction {

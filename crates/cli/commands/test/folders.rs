@@ -24,7 +24,7 @@ static TEACHERS: LazyLock<Regex> = LazyLock::new(|| {
 static PARTS: LazyLock<Regex> = LazyLock::new(|| {
     names(
         r"src|source|code|asm|lib|include|tests?|docs?|old|new|backup|final|build|bin|out|output
-        |images?|screenshots?|report|notes?
+        |images?|screenshots?|report|notes?|\d{4}-\d\d-\d\d
         |(part|ex|exercise|task|problem|question|q|v|version|attempt|try)[-_\s]?\d\d?",
     )
 });

@@ -16,7 +16,13 @@ pub fn wrong_count(state: &State, stated: Option<u32>) -> Option<(Breach, bool)>
                 let kind = Kind::Unpushed { stated, pushed };
                 return Some((Breach::harmful(call.called, kind), true));
             }
-            (stated, function.signature.needed?.into())
+            let needed = function.signature.needed?.into();
+            // A C function, or one that a lab calls, may leave an argument unused.
+            let is_labs = state.case.is_some() && state.depth() == 1;
+            if stated > needed && (is_labs || function.compiled.is_some()) {
+                return None;
+            }
+            (stated, needed)
         }
         None if state.convention.removes_arguments == Party::Caller => return None,
         None if function.compiled.is_some() => return None,

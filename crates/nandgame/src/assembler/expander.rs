@@ -99,8 +99,8 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(layers: [&'a Layer<'a>; 3], report: Report) -> Self {
-        let (names, code, pending) = (Names::new(), Code::default(), VecDeque::new());
+    pub fn new(layers: [&'a Layer<'a>; 3], given: usize, report: Report) -> Self {
+        let (names, code, pending) = (Names::new(given), Code::default(), VecDeque::new());
         Self { layers, names, report, code, pending, active: Vec::new(), expanded: 0 }
     }
 

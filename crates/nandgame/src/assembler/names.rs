@@ -51,9 +51,11 @@ struct Scope<'a> {
 pub struct Names<'a>(Vec<Scope<'a>>);
 
 impl<'a> Names<'a> {
-    pub fn new() -> Self {
-        let levels = [Level::Prelude, Level::Player, Level::Program];
-        Self(levels.map(|level| Scope { level, origin: None, symbols: None }).into())
+    /// The first `given` files of the program are a lab's own.
+    pub fn new(given: usize) -> Self {
+        let symbols = Some(Symbols::with_given(Case::Ignored, given).into());
+        let levels = [(Level::Prelude, None), (Level::Player, None), (Level::Program, symbols)];
+        Self(levels.map(|(level, symbols)| Scope { level, origin: None, symbols }).into())
     }
 
     pub fn open(&mut self, level: Level, origin: Option<Origin<'a>>) -> ScopeId {
@@ -91,9 +93,8 @@ impl<'a> Names<'a> {
     }
 
     pub fn find(&self, name: Operand) -> Option<Meaning<'a>> {
-        let folded = Case::Ignored.fold(name.word.text);
         let mut visible = self.visible(name.scope);
-        visible.find_map(|scope| self.0[scope.0].symbols.as_ref()?.get(&folded).copied())
+        visible.find_map(|scope| self.0[scope.0].symbols.as_ref()?.find(name.word).copied())
     }
 
     pub fn unknown(&self, name: Operand) -> Diagnostic {

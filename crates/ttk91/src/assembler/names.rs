@@ -39,19 +39,28 @@ pub struct Names<'a> {
 
 impl Default for Names<'_> {
     fn default() -> Self {
-        Self { entries: Symbols::new(Case::Ignored), count: 0 }
+        Self::new(0)
     }
 }
 
 impl<'a> Names<'a> {
+    /// The first `given` files are a lab's own.
+    pub fn new(given: usize) -> Self {
+        Self { entries: Symbols::with_given(Case::Ignored, given), count: 0 }
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }
 
     pub fn mention(&mut self, name: Token<'a>) {
-        if self.entries.get(name.text).is_none() {
-            self.count += usize::from(self.entries.define(name, Entry::default()).is_ok());
+        if self.entries.find(name).is_none() {
+            self.add(name);
         }
+    }
+
+    fn add(&mut self, name: Token<'a>) {
+        self.count += usize::from(self.entries.define(name, Entry::default()).is_ok());
     }
 
     pub fn define(
@@ -81,6 +90,13 @@ impl<'a> Names<'a> {
             warnings.push(about("is a register, so no operand can mean this").help("rename it"));
         }
         self.mention(name);
+        // A submission may have a label of its own beside the lab's.
+        if let Some((first, Meaning::Label(_))) =
+            self.entries.resolve("symbol", name)?.definition.get()
+            && self.entries.is_given(first)
+        {
+            self.add(name);
+        }
         let definition = &self.entries.resolve("symbol", name)?.definition;
         match definition.get() {
             Some((first, Meaning::Label(_))) => {
@@ -140,7 +156,7 @@ impl<'a> Names<'a> {
         name: Token,
         symbols: &[Symbol],
     ) -> Result<(i16, Option<usize>), Diagnostic> {
-        let position = self.entries.get(name.text).and_then(|entry| entry.position.get());
+        let position = self.entries.find(name).and_then(|entry| entry.position.get());
         let defined = position.map(|position| symbols[position].value);
         let value = defined.or_else(|| predefined(name.text).map(i64::from)).ok_or_else(|| {
             let built_in = Device::VARIANTS.iter().chain(Service::VARIANTS).copied();

@@ -152,7 +152,7 @@ check("the code that a lab gives is in sight while it runs", async (page) => {
   await shows(page, "#lab-name, #status", /CALL.* \/ at the start/);
   await press(page, "Step (F7)");
   await shows(page, "#stack .origin", /checks\.nand/);
-  assert(await page.locator('#stack .line[aria-current="true"]').isVisible());
+  await page.locator('#stack .line[aria-current="true"]').waitFor();
 });
 
 check("no built-in handout sends a student to the command line", async (page) => {
