@@ -345,3 +345,16 @@ fn a_jump_for_a_call_is_found_where_functions_are_declared() {
     let text = ".ent main\nmain: j f\nli $v0, 10\nsyscall\n.end main\nf: li $v0, 1\njr $ra";
     assert_eq!(column(&findings("p.s", text, "--dialect spim"), "line"), json!([2]));
 }
+
+#[test]
+fn copied_padding_is_no_part_of_a_floating_result() {
+    let text = "struct padded { double d; int i; };
+        double copied(void) {
+            struct padded a, b;
+            a.d = 1; a.i = 1;
+            b = a;
+            return b.d;
+        }
+        int main(void) { return copied() != 1; }";
+    assert_eq!(json!(findings("p.c", text, "--convention mips-o32")), json!([]));
+}

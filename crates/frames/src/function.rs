@@ -35,6 +35,8 @@ pub struct Function {
     pub(crate) registers: Vec<Register>,
     /// Whether a call of it brings anything back, and so has a result slot where there are any.
     pub(crate) has_result: bool,
+    /// The register that its result comes back in, if that is a scalar.
+    pub(crate) result_register: Option<Register>,
     /// Whether an argument may be, or hold, a pointer to characters.
     pub(crate) takes_text: bool,
 }
@@ -55,6 +57,7 @@ impl Function {
             stack_words: None,
             registers: Vec::new(),
             has_result: false,
+            result_register: None,
             takes_text: false,
         }
     }
@@ -113,6 +116,11 @@ impl Function {
         self.is_runtime_routine =
             self.compiled.is_none() && convention.is_runtime_routine(&self.name);
         self.has_result = !placement.result.is_empty();
+        let gives_aggregate = self.signature.result.as_ref().is_some_and(Type::is_aggregate);
+        self.result_register = match placement.result.first().map(|piece| piece.location) {
+            Some(Location::Register(register)) if !gives_aggregate => Some(register),
+            _ => None,
+        };
         self.takes_text =
             self.is_variadic || self.signature.parameters.iter().any(|it| has_text(&it.ty));
         self.registers = match self.is_variadic {

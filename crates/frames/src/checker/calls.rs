@@ -210,10 +210,8 @@ impl Checker {
     /// Returning a value is a use of it. Leaving the register alone, or restoring it, is not.
     #[inline(never)]
     fn check_result(&mut self, state: &State, register: Register) {
-        let (place, function) = (Place::Register(register), state.function());
-        let gives_scalar = !function.is_void()
-            && !function.signature.result.as_ref().is_some_and(|it| it.is_aggregate());
-        if gives_scalar
+        let place = Place::Register(register);
+        if state.function().result_register == Some(register)
             && self.doubts.about(state, place).is_some_and(|doubt| doubt.fetched.is_some())
         {
             self.value_used(state, place);
