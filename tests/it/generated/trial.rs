@@ -127,7 +127,8 @@ impl Trial {
 
     pub fn under_gcc(&self) -> String {
         let folder = self.workplace();
-        let options = "-std=gnu11 -w -fno-builtin -ffp-contract=off";
+        // Without `-frounding-math`, gcc 12 folds `0.0 - (double)i` to a negation, which gives -0.
+        let options = "-std=gnu11 -w -fno-builtin -ffp-contract=off -frounding-math";
         self.output_of(&format!("gcc {options} {} -o native -lm", self.files[0].name()), &folder);
         self.output_of("env ./native", &folder)
     }
