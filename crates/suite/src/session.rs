@@ -207,7 +207,7 @@ impl Session {
     pub fn forget_future(&mut self) {
         self.outside.cut(self.now.replies);
         self.history.forget_after(&self.now);
-        self.findings = self.now.run.monitor.findings().to_vec();
+        self.findings = self.now.findings();
         self.furthest = self.now.position();
         self.arrive(Status::Arrived);
     }

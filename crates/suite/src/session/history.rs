@@ -1,5 +1,6 @@
 //! Copies of a run from along its way, thinned out to fit a fixed amount of memory.
 
+use frames::Finding;
 use machine::Stop;
 
 use super::console::Console;
@@ -29,6 +30,15 @@ impl State {
     /// The steps taken. An instruction that failed counts here, so that it can be taken back.
     pub fn position(&self) -> u64 {
         self.run.steps() + u64::from(!matches!(self.ending, None | Some(Stop::Halted(_))))
+    }
+
+    /// What the run has found so far. Until it ends, any breach may yet do harm.
+    pub fn findings(&self) -> Vec<Finding> {
+        let mut findings = self.run.monitor.findings().to_vec();
+        for finding in &mut findings {
+            finding.is_harmless &= self.ending.is_some();
+        }
+        findings
     }
 
     /// A measure of how long it takes to get here from the start, in steps.

@@ -221,14 +221,16 @@ impl Session {
             false => Probe::search(&mut now.run, &mut host, &self.landmarks, search, wanted, end),
         };
 
-        let findings = now.run.monitor.findings();
-        self.findings.extend(findings.iter().skip(self.findings.len()).cloned());
         match stop {
             Stop::Paused => self.history.pass(now),
             Stop::Waiting => self.status = Status::Waiting,
             ending => now.ending = Some(ending),
         }
-        self.furthest = self.furthest.max(now.position());
+        let has_found_more = now.run.monitor.findings().len() > self.findings.len();
+        if has_found_more || now.position() > self.furthest || now.ending.is_some() {
+            self.furthest = self.furthest.max(now.position());
+            self.findings = now.findings();
+        }
         *budget = budget.saturating_sub((now.effort() - effort).max(1));
         hit
     }

@@ -446,6 +446,25 @@ fn running_stops_at_a_finding_whose_cause_can_be_visited() {
     assert_eq!(look(&session).findings.len(), 1);
 }
 
+#[rstest]
+#[case::needed("addiu $a0, $s0, 1", false)]
+#[case::not_needed("nop", true)]
+fn only_the_end_of_a_run_shows_a_breach_to_be_harmless(
+    #[case] after: &str,
+    #[case] is_harmless: bool,
+) {
+    let text =
+        format!("main: li $s0, 7\njal f\n{after}\nli $v0, 10\nsyscall\nf: li $s0, 1\njr $ra");
+    let mut session = written("p.s", "mips-o32", &text);
+    let says_harmless = |session: &Session| look(session).findings[0].report.contains("harmless");
+    assert_eq!(go(&mut session, Forward(Continue)), Status::Finding(0));
+    assert!(!says_harmless(&session));
+    assert_eq!(go(&mut session, Forward(Continue)), Status::Halted(0));
+    assert_eq!(says_harmless(&session), is_harmless);
+    go(&mut session, Motion::ToCause(0));
+    assert_eq!(says_harmless(&session), is_harmless);
+}
+
 #[test]
 fn what_a_step_changed_is_marked_even_if_the_word_held_the_same_before() {
     let text = "main: addi $sp, $sp, -4\nsw $zero, 0($sp)\nnop\nnop";
