@@ -26,7 +26,7 @@ export function roleLegend() {
  * @param {string} pointers
  */
 export function plainRow(kind, text, pointers = "") {
-  const cell = element("div", { class: "cell" }, ...wrappable(text));
+  const cell = element("div", { class: "cell" }, element("span", {}, ...wrappable(text)));
   const place = element("div", { class: "place" }, ...pointerTags(pointers));
   return element("div", { class: `row ${kind}` }, place, cell);
 }

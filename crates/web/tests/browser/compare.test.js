@@ -207,7 +207,7 @@ check("a call's title wraps at its bracket, not inside a number", async (page) =
   await page.setViewportSize(LAPTOP);
   const text = "int traverse_list(long n) { return 0; } int main() { traverse_list(1234567); }";
   await openText(page, "wrap.c", text);
-  const title = page.locator(".innermost .title .cell", { hasText: "(1234567)" }).first();
+  const title = page.locator(".innermost .title .cell span", { hasText: "(1234567)" }).first();
   const lines = await title.evaluate((node) => {
     const range = new Range();
     range.selectNodeContents(node.lastChild ?? node);
