@@ -121,8 +121,10 @@ impl<'a, O: Observer + ?Sized> Core<'a, O> {
             AddStack => {
                 let left = x - *self.added;
                 self.check_room(left as usize)?;
-                for _ in 0..left.min(MOST_ADDED_IN_A_STEP) {
-                    self.push(new(0))?;
+                let top = height + left.min(MOST_ADDED_IN_A_STEP) as usize;
+                self.set_height(top);
+                for index in height..top {
+                    self.set_entry(index, new(0));
                 }
                 if left > MOST_ADDED_IN_A_STEP {
                     *self.added += MOST_ADDED_IN_A_STEP;

@@ -12,6 +12,7 @@ pub struct Guest<'a, O: ?Sized> {
 }
 
 impl<O: ?Sized> Guest<'_, O> {
+    #[inline(always)]
     fn read(&mut self, address: Address, size: u32) -> Result<Word, Fault> {
         let (word, at) = split(address, size)?;
         let cell = self.memory.load(word).map_err(|access| access.at(address))?;
@@ -19,6 +20,7 @@ impl<O: ?Sized> Guest<'_, O> {
     }
 
     /// Gives the whole word as it is afterwards.
+    #[inline(always)]
     fn write(&mut self, address: Address, size: u32, value: Word) -> Result<Word, Fault> {
         let (word, at) = split(address, size)?;
         let cell = self.memory.claim(word).map_err(|access| access.at(address))?;
@@ -28,12 +30,18 @@ impl<O: ?Sized> Guest<'_, O> {
 }
 
 /// The word that `address` lies in, and how far into it.
+#[inline(always)]
 fn split(address: Address, size: u32) -> Result<(Address, usize), Fault> {
-    if !address.is_multiple_of(size) {
-        let message = format!("a word cannot lie at {address:#010x}, which is no multiple of 4");
-        return Err(Fault::new(FaultKind::Other, message));
+    if size > 1 && !address.is_multiple_of(4) {
+        return Err(misaligned(address));
     }
     Ok((address & !3, address as usize % 4))
+}
+
+#[cold]
+fn misaligned(address: Address) -> Fault {
+    let message = format!("a word cannot lie at {address:#010x}, which is no multiple of 4");
+    Fault::new(FaultKind::Other, message)
 }
 
 impl<O: Observer + ?Sized> library::Guest for Guest<'_, O> {
