@@ -358,3 +358,29 @@ fn copied_padding_is_no_part_of_a_floating_result() {
         int main(void) { return copied() != 1; }";
     assert_eq!(json!(findings("p.c", text, "--convention mips-o32")), json!([]));
 }
+
+/// `deep` leaves return addresses, and `fill` values, where the array of `last` then lies.
+fn large_frames(last: &str) -> String {
+    format!(
+        "int deep(int n) {{ return n ? deep(n - 1) + 1 : 0; }}
+        int fill(int n) {{ int a[3000]; for (int i = 0; i < n; i++) a[i] = 1; return a[n - 1]; }}
+        int last(int k) {{ {last} }}
+        int main(void) {{ return deep(700) + fill(3000) + last(1500) != 702; }}"
+    )
+}
+
+#[rstest]
+#[case::set("int b[3000]; b[k] = 1; return b[k];", json!([]))]
+#[case::unset("int b[3000]; b[0] = 1; return b[k] > 0;", json!([3]))]
+#[case::set_in_the_last_round(
+    "for (int i = 0; ; i++) { int b[3000]; if (i) return b[k] > 0; b[k] = 1; }",
+    json!([3])
+)]
+fn a_large_frame_keeps_nothing_of_earlier_ones(
+    #[case] last: &str,
+    #[case] lines: Value,
+    #[values("mips-o32", "mips-stack", "riscv", "ttk91", "scope", "nandgame")] convention: &str,
+) {
+    let found = findings("p.c", &large_frames(last), &format!("--convention {convention}"));
+    assert_eq!(column(&found, "line"), lines);
+}

@@ -5,9 +5,6 @@ use machine::convention::Home;
 
 use super::{Moment, State};
 
-/// Keeps a short loop around a huge array from costing a sweep a round.
-const MOST_WORDS: i64 = 1024;
-
 impl State {
     /// What [`Home::Frame`] with this `offset` stands for, in the call at `depth`.
     pub fn frame_address(&self, depth: usize, offset: i32) -> Address {
@@ -17,7 +14,6 @@ impl State {
 
     /// The innermost function is about to take the `jump` back to the start of a loop.
     pub fn end_round(&mut self, jump: Address) {
-        let mut left = MOST_WORDS;
         for &(home, size) in self.outline.debug.round_ends.get(&jump).into_iter().flatten() {
             match home {
                 Home::Register(register) => self.registers[register].written = Moment::default(),
@@ -25,11 +21,7 @@ impl State {
                     let first = self.frame_address(self.depth(), offset);
                     let [a, b] =
                         [first, first.wrapping_add(size - 1)].map(|it| self.shadow.slot(it));
-                    let words = ((a - b).abs() + 1).min(left);
-                    // An array is mostly filled from its start.
-                    let lowest = if a <= b { a } else { a + 1 - words };
-                    self.shadow.allocate_all(lowest, lowest + words);
-                    left -= words;
+                    self.shadow.allocate_all(a.min(b), a.max(b) + 1);
                 }
                 _ => {}
             }

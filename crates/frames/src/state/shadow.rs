@@ -2,6 +2,7 @@
 
 use machine::convention::{Link, Stack};
 use machine::{Address, Machine, Place, Word};
+use memchr::memchr;
 
 use super::calls::Serial;
 
@@ -46,23 +47,28 @@ impl Cell {
     }
 }
 
+/// The cells in a block. Allocating skips the blocks that are still blank from the last time, so a
+/// large frame costs only as much as was written in it.
+const BLOCK: usize = 32;
+const BLANK: u8 = 0;
+const TOUCHED: u8 = 1;
+
 #[derive(Clone)]
 pub struct Shadow {
     pub stack: Stack,
     /// Indexed by slot, and grown as slots come into use.
     cells: Vec<Cell>,
+    /// `BLANK` or `TOUCHED`, for each block of cells.
+    blocks: Vec<u8>,
     /// The height of the empty stack.
     pub floor: i64,
     pub height: i64,
 }
 
 impl Shadow {
-    /// Keeps a program that swings its stack pointer back and forth from costing a sweep a step.
-    const MOST_MARKED_AT_ONCE: i64 = 1024;
-
     pub fn new(stack: Stack, machine: &dyn Machine, floor: i64) -> Self {
         let height = stack.height(machine.register(stack.pointer));
-        let mut shadow = Self { stack, cells: Vec::new(), floor, height };
+        let mut shadow = Self { stack, cells: Vec::new(), blocks: Vec::new(), floor, height };
         for slot in floor..height {
             if let (Some(value), Some(cell)) =
                 (machine.word(stack.address(slot)), shadow.cell_mut(slot))
@@ -110,6 +116,7 @@ impl Shadow {
             }
             self.grow(slot as usize);
         }
+        self.blocks[slot as usize / BLOCK] = TOUCHED;
         self.cells.get_mut(slot as usize)
     }
 
@@ -117,6 +124,7 @@ impl Shadow {
     fn grow(&mut self, slot: usize) {
         let length = (slot + 1).next_power_of_two().min(self.stack.capacity as usize);
         self.cells.resize(length, Cell::default());
+        self.blocks.resize(length.div_ceil(BLOCK), TOUCHED);
     }
 
     /// The stack has risen from `old`. Slots below `kept` are a frame's linkage, which a return
@@ -134,25 +142,42 @@ impl Shadow {
 
     #[inline(never)]
     pub fn allocate_all(&mut self, first: i64, end: i64) {
-        let (first, end) = (first.max(0), end.min(first + Self::MOST_MARKED_AT_ONCE));
-        let end = end.min(self.stack.capacity.into());
-        self.cell_mut(end - 1);
-        if let Some(cells) = self.cells.get_mut(first as usize..end as usize) {
+        let (first, end) = (first.max(0), end.min(self.stack.capacity.into()));
+        if first >= end {
+            return;
+        }
+        let (first, end) = (first as usize, end as usize);
+        if end > self.cells.len() {
+            self.grow(end - 1);
+        }
+        let (mut block, end_block) = (first.div_ceil(BLOCK), end / BLOCK);
+        if block >= end_block {
+            return self.cells[first..end].iter_mut().for_each(Cell::allocate);
+        }
+        self.cells[first..block * BLOCK].iter_mut().for_each(Cell::allocate);
+        self.cells[end_block * BLOCK..end].iter_mut().for_each(Cell::allocate);
+        while let Some(blank_blocks) = memchr(TOUCHED, &self.blocks[block..end_block]) {
+            block += blank_blocks;
+            let cells = &mut self.cells[block * BLOCK..][..BLOCK];
+            if !cells.iter().any(|cell| cell.is_early) {
+                self.blocks[block] = BLANK;
+            }
             cells.iter_mut().for_each(Cell::allocate);
+            block += 1;
         }
     }
 
     /// The words from `first` on, which have been written, hold `links`.
     #[inline(always)]
     pub fn mark(&mut self, first: i64, links: &[Link]) {
-        for (slot, &link) in (first as usize..).zip(links) {
-            if let Some(cell) = self.cells.get_mut(slot) {
+        for (slot, &link) in (first..).zip(links) {
+            if let Some(cell) = self.cell_mut(slot) {
                 cell.holds = Some(link);
             }
         }
     }
 
     pub fn footprint(&self) -> usize {
-        size_of_val(self.cells.as_slice())
+        size_of_val(self.cells.as_slice()) + self.blocks.len()
     }
 }
